@@ -1,0 +1,12 @@
+// Every thread has its own instance and memory, so a bump allocator that is reset per task is enough.
+
+/** Reserves zeroed, 16-byte aligned memory until the next `releaseAll`. */
+export function reserve(bytes: usize): usize {
+  const pointer = heap.alloc(bytes);
+  memory.fill(pointer, 0, bytes);
+  return pointer;
+}
+
+export function releaseAll(): void {
+  heap.reset();
+}

@@ -1,0 +1,21 @@
+import { copyFile, rm } from "node:fs/promises";
+import { fileURLToPath } from "node:url";
+import { build } from "esbuild";
+
+const platformFiles = ["node", "browser", "workerd"].map((platform) => `src/platform/*.${platform}.ts`);
+
+await rm("dist", { recursive: true, force: true });
+await build({
+  entryPoints: ["src/index.ts", "src/worker.ts", "src/node/index.ts", "src/report/index.ts", ...platformFiles],
+  outbase: "src",
+  outdir: "dist",
+  chunkNames: "chunks/[name]-[hash]",
+  bundle: true,
+  splitting: true,
+  minifySyntax: true,
+  format: "esm",
+  platform: "neutral",
+  mainFields: ["module", "main"],
+  external: ["#platform/*", "*.wasm", "node:*"],
+});
+await copyFile(fileURLToPath(import.meta.resolve("@truer/core-wasm/kernel.wasm")), "dist/platform/kernel.wasm");

@@ -1,0 +1,18 @@
+export interface Progress {
+  /** What is being done, such as "Reading maps" or "Permuting". */
+  stage: string;
+  done: number;
+  total: number;
+  /** While a test runs: its null values so far, for a live histogram. */
+  nullDistribution?: { label: string; values: ArrayLike<number>; observed: number };
+}
+
+/** How a run is carried out. Nothing here changes its result. */
+export interface RunContext {
+  /** Defaults to every core the platform offers. */
+  threads?: number;
+  signal?: AbortSignal;
+  onProgress?: (progress: Progress) => void;
+  /** Pass the same map to successive runs, and maps that were already read are not read again. */
+  cache?: Map<string, unknown>;
+}

@@ -1,0 +1,87 @@
+// A lane runs one batch at a time, either in a worker or on the calling thread.
+import { runtime } from "#platform/runtime";
+import { createKernel, type Kernel } from "./kernel.js";
+import type { Batch, Task, WorkerHandle } from "./task.js";
+
+export interface Lane<Output> {
+  run(batch: Batch, onShare: (share: number) => void): Promise<Output>;
+  /** The stage went well: keep the lane's resources for the next. */
+  release(): void;
+  /** The stage failed or was aborted: stop at once. */
+  cancel(): void;
+}
+
+const IDLE_WORKER_MS = 3000;
+const STEPS_UNTIMED = 64;
+const SLICE_MS = 40;
+
+let compiled: Promise<WebAssembly.Module> | undefined;
+const kernelModule = () => (compiled ??= runtime.loadKernel());
+const idleKernels: Kernel[] = [];
+const idleWorkers = new Map<WorkerHandle, ReturnType<typeof setTimeout>>();
+
+export async function inlineLane<I, O>(task: Task<I, O>, input: I): Promise<Lane<O>> {
+  const kernel = idleKernels.pop() ?? (await createKernel(await kernelModule()));
+  let cancelled = false;
+  let sliceStart = performance.now();
+  let untimedSteps = 0;
+  return {
+    async run(batch, onShare) {
+      kernel.releaseAll();
+      const steps = task.run(input, batch, kernel);
+      for (let step = steps.next(); !cancelled; step = steps.next()) {
+        // An edge worker's clock stands still while it computes, so steps are counted too.
+        const elapsed = performance.now() - sliceStart;
+        if (elapsed > SLICE_MS || (elapsed === 0 && ++untimedSteps % STEPS_UNTIMED === 0)) {
+          onShare(step.done ? 1 : step.value);
+          await new Promise((resume) => setTimeout(resume));
+          sliceStart = performance.now();
+        }
+        if (step.done) return step.value;
+      }
+      throw new Error("The stage was cancelled.");
+    },
+    release: () => void idleKernels.push(kernel),
+    cancel() {
+      cancelled = true;
+    },
+  };
+}
+
+function takeIdleWorker(worker: WorkerHandle): WorkerHandle {
+  clearTimeout(idleWorkers.get(worker));
+  idleWorkers.delete(worker);
+  return worker;
+}
+
+/** Kernel memory never shrinks, so a worker that is not needed soon is stopped. */
+function rest(worker: WorkerHandle): void {
+  const retire = () => takeIdleWorker(worker).stop();
+  const timer = setTimeout(retire, IDLE_WORKER_MS);
+  timer.unref?.();
+  idleWorkers.set(worker, timer);
+  worker.listen(retire);
+  worker.hold(false);
+}
+
+export async function workerLane<I, O>(task: Task<I, O>, input: I, spawn: () => WorkerHandle): Promise<Lane<O>> {
+  const module = await kernelModule();
+  const [idle] = idleWorkers.keys();
+  const worker = idle ? takeIdleWorker(idle) : spawn();
+  if (!idle) worker.post({ module });
+  worker.hold(true);
+  worker.post({ analysis: task.analysis, name: task.name, input });
+  return {
+    run: (batch, onShare) =>
+      new Promise((resolve, reject) => {
+        worker.listen((message) => {
+          if ("share" in message) onShare(message.share);
+          else if ("output" in message) resolve(message.output as O);
+          else reject(new Error(message.failure));
+        });
+        worker.post(batch);
+      }),
+    release: () => rest(worker),
+    cancel: () => worker.stop(),
+  };
+}

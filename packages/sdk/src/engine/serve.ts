@@ -1,0 +1,37 @@
+import { runtime } from "#platform/runtime";
+import { createKernel, type Kernel } from "./kernel.js";
+import type { FromWorker, Task, ToWorker } from "./task.js";
+
+const PROGRESS_MS = 50;
+
+/** The worker's side of a lane. */
+export function serveTasks(findTask: (analysis: string, name: string) => Promise<Task<unknown>>): void {
+  let kernel: Kernel;
+  let task: Task<unknown>;
+  let input: unknown;
+
+  async function handle(message: ToWorker, reply: (message: FromWorker) => void): Promise<void> {
+    if ("module" in message) {
+      kernel = await createKernel(message.module);
+    } else if ("input" in message) {
+      task = await findTask(message.analysis, message.name);
+      input = message.input;
+    } else {
+      kernel.releaseAll();
+      const steps = task.run(input, message, kernel);
+      let reported = performance.now();
+      let step = steps.next();
+      for (; !step.done; step = steps.next()) {
+        if (performance.now() - reported < PROGRESS_MS) continue;
+        reply({ share: step.value });
+        reported = performance.now();
+      }
+      reply({ output: step.value });
+    }
+  }
+
+  let queue = Promise.resolve();
+  runtime.serve?.((message, reply) => {
+    queue = queue.then(() => handle(message, reply)).catch((error) => reply({ failure: error?.stack ?? `${error}` }));
+  });
+}

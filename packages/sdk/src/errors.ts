@@ -1,0 +1,31 @@
+export interface Fault {
+  /** The file, column, person or option at fault. */
+  culprit: string;
+  /** A sentence that names the culprit and says what is wrong with it. */
+  problem: string;
+  /** A sentence that says what to do next. */
+  fix: string;
+}
+
+/** Something the user can put right. Terminal, site and API all show these same fields. */
+export class InputError extends Error implements Fault {
+  override readonly name = "InputError";
+  readonly culprit: string;
+  readonly problem: string;
+  readonly fix: string;
+
+  constructor(
+    readonly code: string,
+    { culprit, problem, fix }: Fault,
+  ) {
+    super(`${problem} ${fix}`);
+    this.culprit = culprit;
+    this.problem = problem;
+    this.fix = fix;
+  }
+}
+
+export interface Warning {
+  code: string;
+  message: string;
+}

@@ -1,0 +1,13 @@
+export { analyses } from "./analyses/list.js";
+export type { Progress, RunContext } from "./context.js";
+export { InputError, type Warning } from "./errors.js";
+export type { Grid, Layout, Mesh } from "./formats/layout.js";
+export { type Artefact, type Source, sourceOf } from "./formats/source.js";
+export type { Column, Table } from "./formats/table.js";
+export type { Analysis, AnalysisCode, InputSpec, Sources } from "./registry/analysis.js";
+export { flagOf, type OptionSpec, resolveOptions } from "./registry/options.js";
+export { type Envelope, type Outcome, resultSchema } from "./registry/result.js";
+export { runAnalysis } from "./registry/run.js";
+export type * from "./report/presentation.js";
+export type { MapSet, Place, Space, Study } from "./study/study.js";
+export { version } from "./version.js";

@@ -1,0 +1,28 @@
+import { readFile } from "node:fs/promises";
+import { availableParallelism } from "node:os";
+import { parentPort, Worker } from "node:worker_threads";
+import type { FromWorker, Runtime } from "../engine/task.js";
+
+export const runtime: Runtime = {
+  cores: availableParallelism,
+  loadKernel: async () => WebAssembly.compile(await readFile(new URL("./kernel.wasm", import.meta.url))),
+  spawn() {
+    // The parent's flags, such as --input-type, can stop a worker from starting.
+    const worker = new Worker(new URL("../worker.js", import.meta.url), { execArgv: [] });
+    let listener = (_: FromWorker) => {};
+    worker.on("message", (message) => listener(message));
+    worker.on("error", (error) => listener({ failure: String(error) }));
+    worker.on("exit", (code) => listener({ failure: `A worker stopped with code ${code}.` }));
+    return {
+      post: (message) => worker.postMessage(message),
+      listen: (next) => {
+        listener = next;
+      },
+      hold: (held) => (held ? worker.ref() : worker.unref()),
+      stop: () => void worker.terminate(),
+    };
+  },
+  serve(handle) {
+    parentPort?.on("message", (message) => handle(message, (answer) => parentPort?.postMessage(answer)));
+  },
+};

@@ -1,0 +1,45 @@
+import type { RunContext } from "../context.js";
+import type { Source } from "../formats/source.js";
+import type { Presentation } from "../report/presentation.js";
+import type { MapSet } from "../study/study.js";
+import type { OptionSpecs, Settings } from "./options.js";
+import type { Envelope, Outcome } from "./result.js";
+import type { Fields } from "./schema.js";
+
+/** Files that an analysis takes, declared apart from its options. */
+export interface InputSpec {
+  description: string;
+  /** What the files hold, so that forms can filter them. A `folder` arrives as the files inside it. */
+  holds: "maps" | "table" | "mesh" | "folder" | "any";
+  /** Takes several files, a glob or a folder. */
+  many?: true;
+  required?: true;
+  advanced?: true;
+}
+
+export type InputSpecs = Record<string, InputSpec>;
+export type Sources<I = InputSpecs> = { -readonly [K in keyof I]?: Source[] };
+
+/** The heavy half of an analysis, imported when it is first run. */
+export interface AnalysisCode<I = InputSpecs, O = OptionSpecs, R extends Envelope<object> = Envelope<object>> {
+  run(sources: Sources<I>, settings: Settings<O>, context: RunContext): Promise<Outcome<R>>;
+  /** Turns a result into sentences, tables and figures, all as data. */
+  present(result: R, maps?: MapSet): Presentation;
+  /** The result's fields beyond the envelope. */
+  fields: Fields;
+}
+
+/** A light description of an analysis. Commands, forms and routes are derived from it. */
+export interface Analysis<I extends InputSpecs = InputSpecs, O extends OptionSpecs = OptionSpecs> {
+  name: string;
+  description: string;
+  /** A whole command line. */
+  example: string;
+  inputs: I;
+  options: O;
+  /** The input or option that a command line may give without its flag. */
+  positional?: string;
+  load(): Promise<AnalysisCode>;
+  /** The module that exports this analysis's engine tasks, for workers to import. */
+  tasks?(): Promise<object>;
+}

@@ -1,0 +1,42 @@
+import type { RunContext } from "../context.js";
+import { InputError } from "../errors.js";
+import type { Analysis, Sources } from "./analysis.js";
+import { flagOf, missingOption, resolveOptions } from "./options.js";
+import type { Outcome } from "./result.js";
+
+function checkSources({ inputs }: Analysis, sources: Sources): void {
+  for (const [name, files = []] of Object.entries(sources)) {
+    const spec = Object.hasOwn(inputs, name) ? inputs[name] : undefined;
+    if (spec && (spec.many || spec.holds === "folder" || files.length <= 1)) continue;
+    throw new InputError("bad-input", {
+      culprit: flagOf(name),
+      problem: spec ? `${flagOf(name)} names ${files.length} files.` : `There is no input "${name}".`,
+      fix: spec ? "Give one file." : `The inputs are: ${Object.keys(inputs).join(", ") || "none"}.`,
+    });
+  }
+  for (const [name, spec] of Object.entries(inputs)) {
+    if (spec.required && !sources[name]?.length) throw missingOption(name, spec.description);
+  }
+}
+
+/** Runs any analysis from its sources and from options that are typed values or text. */
+export async function runAnalysis(
+  analysis: Analysis,
+  sources: Sources,
+  options: object,
+  context: RunContext = {},
+): Promise<Outcome> {
+  const settings = resolveOptions(analysis.options, options);
+  checkSources(analysis, sources);
+  const code = await analysis.load();
+  const started = performance.now();
+  const outcome = await code.run(sources, settings, context);
+  const { result } = outcome;
+  // The analysis knows the settings it derived; only here are the options for reading known too.
+  result.settings = { ...settings, ...result.settings };
+  result.timing.readS = Math.max(0, (performance.now() - started) / 1000 - result.timing.computeS);
+  result.timing.paths = Object.fromEntries(
+    Object.entries(sources).map(([name, files = []]) => [name, files.map((file) => file.name)]),
+  );
+  return outcome;
+}

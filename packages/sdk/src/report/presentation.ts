@@ -1,0 +1,92 @@
+// What an analysis says about its result, as plain data. The terminal, the report and the site all draw from it.
+import type { Space } from "../study/study.js";
+
+export interface Presentation {
+  title: string;
+  /** The answer, in two or three plain sentences. */
+  headline: string[];
+  sections: Section[];
+  /** Paragraphs to paste into a paper, written from the settings. */
+  methods: string[];
+  references: string[];
+}
+
+export interface Section {
+  title: string;
+  blocks: Block[];
+}
+
+export type Block = { kind: "text"; text: string } | TableBlock | Figure;
+
+export interface TableBlock {
+  kind: "table";
+  /** A file stem, unique in the presentation. */
+  id: string;
+  caption: string;
+  columns: { label: string; numeric?: boolean }[];
+  /** Cells as they are to be read. */
+  rows: string[][];
+}
+
+export type Figure = { id: string; caption: string } & (
+  | IntervalsFigure
+  | ScatterFigure
+  | HistogramFigure
+  | CurvesFigure
+  | BrainFigure
+);
+
+/** How far a number may be trusted, which sets its colour. */
+export type Tone = "honest" | "biased" | "noise" | "neutral";
+
+export interface Mark {
+  value: number;
+  label: string;
+}
+
+export interface IntervalsFigure {
+  kind: "intervals";
+  axis: string;
+  rows: { label: string; value: number; ci?: [number, number]; tone: Tone }[];
+  /** Lines across all rows, such as the reliability ceiling. */
+  marks: Mark[];
+}
+
+export interface ScatterFigure {
+  kind: "scatter";
+  panels: { title: string; xAxis: string; yAxis: string; x: number[]; y: number[]; tone: Tone }[];
+}
+
+export interface HistogramFigure {
+  kind: "histogram";
+  axis: string;
+  /** One more edge than each series has counts. */
+  edges: number[];
+  series: { label: string; counts: number[]; tone: Tone }[];
+  marks: Mark[];
+}
+
+export interface CurvesFigure {
+  kind: "curves";
+  xAxis: string;
+  yAxis: string;
+  logX?: boolean;
+  series: { label: string; tone: Tone; dashed?: boolean; points: { x: number; y: number; ci?: [number, number] }[] }[];
+  /** Vertical lines. */
+  marks: Mark[];
+}
+
+/** Values over a space. The space's kind decides the drawing: slices, a surface, a matrix or bars. */
+export interface BrainFigure {
+  kind: "brain";
+  space: Space;
+  values: Float32Array;
+  /** For the colour bar. */
+  unit: string;
+  /** Non-zero where the effect passed correction. The rest is faded. */
+  passed: Float32Array;
+  /** Cluster numbers as in the table, each at its peak. */
+  peaks: { id: number; feature: number }[];
+  /** The study's own mean, drawn behind the values when no other background is given. */
+  mean?: Float32Array;
+}

@@ -1,0 +1,44 @@
+export const formatCount = (value: number): string => String(value).replace(/\B(?=(\d{3})+$)/g, ",");
+
+/** "1 map", "1,200 maps". */
+export const countOf = (value: number, one: string, many = `${one}s`): string =>
+  `${formatCount(value)} ${value === 1 ? one : many}`;
+
+/** "a, b and c", or "a, b and 7 more" past `most`. */
+export function listOf(items: readonly string[], most = 8): string {
+  const shown = items.length > most ? [...items.slice(0, most), `${items.length - most} more`] : items;
+  return shown.length > 1 ? `${shown.slice(0, -1).join(", ")} and ${shown.at(-1)}` : (shown[0] ?? "");
+}
+
+/** A correlation or a share as psychologists print it: .12, −.39. */
+export function formatR(value: number, digits = 2): string {
+  const text = Math.abs(value).toFixed(digits);
+  return `${value < 0 && Number(text) > 0 ? "−" : ""}${text.replace(/^0\./, ".")}`;
+}
+
+/** "= .034" or "< .0001", to follow "p". */
+export const formatP = (p: number): string =>
+  p < 0.0001 ? "< .0001" : `= ${formatR(p, p < 0.001 ? 4 : p < 0.1 ? 3 : 2)}`;
+
+function editDistance(a: string, b: string): number {
+  let row = Array.from({ length: b.length + 1 }, (_, j) => j);
+  for (let i = 0; i < a.length; i++) {
+    const next = [i + 1];
+    for (let j = 0; j < b.length; j++) next.push(Math.min(next[j] + 1, row[j + 1] + 1, row[j] + Number(a[i] !== b[j])));
+    row = next;
+  }
+  return row[b.length];
+}
+
+/** The choice most like `wanted`, if one is near enough to be what was meant. */
+export function nearest(wanted: string, choices: readonly string[]): string | undefined {
+  const typed = wanted.toLowerCase().slice(0, 80);
+  let best: string | undefined;
+  let shortest = Math.max(2, typed.length / 2) + 1;
+  for (const choice of choices) {
+    const name = choice.toLowerCase().slice(0, 80);
+    const distance = typed.length > 2 && name.includes(typed) ? 1.5 : editDistance(typed, name);
+    if (distance < shortest) [best, shortest] = [choice, distance];
+  }
+  return best;
+}
