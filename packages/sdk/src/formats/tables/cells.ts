@@ -1,0 +1,30 @@
+const missingWords = new Set(["", ".", "na", "n/a", "n.a.", "nan", "-nan", "null", "<na>", "#n/a", "#na", "#null!"]);
+const plainNumber = /^[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?$/i;
+const date =
+  /^(?:\d{1,4}([-/.])(?:\d{1,2}|\p{L}{3,9})\1\d{1,4}|\p{L}{3,9}\.? \d{1,2},? \d{4}|\d{1,2}\.? \p{L}{3,9}\.?,? \d{4}|\d{1,2}:\d\d)/u;
+
+export const isMissingWord = (text: string): boolean => text.length < 7 && missingWords.has(text.toLowerCase());
+
+/** Stricter than `Number`, which also takes "", "0x1f" and "Infinity". */
+export const numberIn = (text: string): number => {
+  const value = plainNumber.test(text) ? Number(text) : Number.NaN;
+  return Number.isFinite(value) ? value : Number.NaN;
+};
+
+export const isNumber = (text: string): boolean => !Number.isNaN(numberIn(text));
+
+export const isDateOrTime = (text: string): boolean => date.test(text);
+
+/** Text without the differences that people do not mean: letter case, stray spaces and Unicode composition. */
+export const fold = (text: string): string => text.trim().replace(/\s+/g, " ").normalize("NFC").toLowerCase();
+
+/** What two cells share when they say the same: "F" and "f", or "1" and "1.0". Long ids keep every digit. */
+export function keyOf(cell: string): string {
+  const whole = /^0*([1-9]\d*|0)(?:\.0*)?$/.exec(cell);
+  if (whole) return whole[1];
+  return isNumber(cell) ? String(Number(cell)) : fold(cell);
+}
+
+/** A user's text, short and on one line, to stand in a message. */
+export const quoted = (text: string): string =>
+  `"${text.slice(0, 60).replace(/\p{Cc}/gu, " ")}${text.length > 60 ? "…" : ""}"`;
