@@ -1,0 +1,15 @@
+import { defineConfig } from "vitest/config";
+
+const project = (name: string, ...include: string[]) => ({
+  test: { name, include, testTimeout: 300_000, hookTimeout: 300_000 },
+});
+
+export default defineConfig({
+  test: {
+    projects: [
+      project("unit", "{common,validate,bench,structure}/**/*.test.ts"),
+      project("real-data", "real-data/**/*.test.ts"),
+      project("package", "package/*.test.ts"),
+    ],
+  },
+});
