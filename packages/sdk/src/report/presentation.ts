@@ -14,18 +14,23 @@ export interface Presentation {
 export interface Section {
   title: string;
   blocks: Block[];
+  /** For the report and the dashboard: plain terminal output leaves it out. */
+  detail?: boolean;
 }
 
-export type Block = { kind: "text"; text: string } | TableBlock | Figure;
+/** `detail` means what it does on a section. */
+export type Block = ({ kind: "text"; text: string } | TableBlock | Figure) & { detail?: boolean };
 
 export interface TableBlock {
   kind: "table";
-  /** A file stem, unique in the presentation. */
+  /** A file stem, unique among the tables. A figure's is unique among the figures. */
   id: string;
   caption: string;
   columns: { label: string; numeric?: boolean }[];
   /** Cells as they are to be read. */
   rows: string[][];
+  /** The brain figure whose `peaks` are numbered by this table's first column. */
+  locates?: string;
 }
 
 export type Figure = { id: string; caption: string } & (
@@ -47,7 +52,8 @@ export interface Mark {
 export interface IntervalsFigure {
   kind: "intervals";
   axis: string;
-  rows: { label: string; value: number; ci?: [number, number]; tone: Tone }[];
+  /** A `note` is a few words on what the row estimates. */
+  rows: { label: string; value: number; ci?: [number, number]; tone: Tone; note?: string }[];
   /** Lines across all rows, such as the reliability ceiling. */
   marks: Mark[];
 }
@@ -87,6 +93,8 @@ export interface BrainFigure {
   passed: Float32Array;
   /** Cluster numbers as in the table, each at its peak. */
   peaks: { id: number; feature: number }[];
+  /** Where to look when there is no cluster. By default, the feature with the largest absolute value. */
+  focus?: number;
   /** The study's own mean, drawn behind the values when no other background is given. */
   mean?: Float32Array;
 }

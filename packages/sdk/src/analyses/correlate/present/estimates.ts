@@ -1,0 +1,194 @@
+import type { Block, ScatterFigure, Tone } from "../../../report/presentation.js";
+import { formatR } from "../../../wording.js";
+import {
+  capitalised,
+  decimal,
+  type Estimate,
+  featureCount,
+  globalName,
+  nullData,
+  pCell,
+  percent,
+  placeOf,
+  ruleOf,
+  type Scored,
+  sentences,
+  sizeOf,
+  sizeWithInterval,
+  span,
+  symbolOf,
+} from "./words.js";
+
+interface Row extends Estimate {
+  label: string;
+  tone: Tone;
+  p?: number | null;
+  /** What it estimates, in a few words. */
+  note: string;
+}
+
+function rowsOf(scored: Scored): Row[] {
+  const { circular, shuffled, heldOut, global, peak } = scored.effect;
+  const rows: Row[] = [];
+  const add = (estimate: Estimate | undefined, label: string, tone: Tone, note: string) =>
+    estimate && rows.push({ ...estimate, label, tone, note });
+  add(circular, "Circular", "biased", "chosen and measured in the same people");
+  add(shuffled, "Shuffled", "noise", `the same, on ${nullData(scored)}`);
+  add(heldOut, "Held-out", "honest", "a region chosen this way, in new people");
+  add(heldOut?.disattenuated, "Disattenuated", "neutral", "held-out, assuming the given reliabilities");
+  add(peak, "Peak, as found", "biased", `the strongest ${scored.result.featureKind}, inflated by the search`);
+  add(peak.corrected, "Peak, corrected", "honest", "its true effect, winner's curse removed");
+  if (global) {
+    const label = global.measure === "volume" ? "Lesion volume" : "Global mean";
+    add(global, label, "neutral", "the whole map, with no region chosen");
+    add(global.heldOutGiven, "Held-out, adjusted", "neutral", `held-out, given the ${label.toLowerCase()}`);
+  }
+  return rows;
+}
+
+function figureAndTable(scored: Scored): Block[] {
+  const { result, effect, suffix } = scored;
+  const rows = rowsOf(scored);
+  const hasD = rows.some((row) => row.d !== undefined);
+  const drawn = hasD
+    ? rows.flatMap(({ label, tone, note, d, dCi }) =>
+        d === undefined ? [] : [{ label, tone, note, value: d, ci: dCi }],
+      )
+    : rows.map(({ label, tone, note, r, ci }) => ({ label, tone, note, value: r, ci }));
+  const shuffledBar = drawn.some((row) => row.label === "Shuffled" && row.ci);
+  const ceiling = hasD ? undefined : result.ceiling;
+  const intervals = `are 95% confidence intervals${effect.shuffled && (shuffledBar || hasD) ? "; for the shuffled row, the middle 95% of the draws" : ""}.`;
+  return [
+    {
+      kind: "intervals",
+      id: `estimates${suffix}`,
+      caption: sentences(
+        "The same effect, estimated with and without selection bias.",
+        `Bars ${shuffledBar ? intervals : "are 95% confidence intervals."}`,
+        ceiling !== undefined && "The ceiling assumes the given reliabilities.",
+      ),
+      axis: hasD
+        ? "Cohen's d"
+        : `${effect.model.test === "f" ? "Multiple correlation" : "Correlation"} with ${effect.score} (${symbolOf(effect)})`,
+      rows: drawn,
+      marks: ceiling === undefined ? [] : [{ value: ceiling, label: "Reliability ceiling" }],
+    },
+    {
+      kind: "table",
+      id: `estimates${suffix}`,
+      detail: true,
+      caption: `Each estimate and what it estimates. Intervals ${intervals}`,
+      columns: [
+        { label: "Estimate" },
+        ...[symbolOf(effect), "Interval", ...(hasD ? ["d", "Interval of d"] : []), "p"].map((label) => ({
+          label,
+          numeric: true,
+        })),
+        { label: "What it estimates" },
+      ],
+      rows: rows.map(({ label, r, ci, d, dCi, p, note }) => [
+        label,
+        formatR(r),
+        ci ? span(ci) : "",
+        ...(hasD ? [d === undefined ? "" : decimal(d), dCi ? span(dCi, decimal) : ""] : []),
+        pCell(p),
+        capitalised(note),
+      ]),
+    },
+  ];
+}
+
+function circularText(scored: Scored): string | undefined {
+  const { result, effect } = scored;
+  const { circular, shuffled } = effect;
+  if (!circular) return undefined;
+  const region = circular.fallback
+    ? `nothing met the rule (${ruleOf(result)}), so this is the single strongest ${result.featureKind}`
+    : `the mean signal of ${featureCount(result, circular.features)} (${ruleOf(result)}), measured in the people who chose them`;
+  return sentences(
+    `Circular, ${sizeOf(effect, circular)}: ${region}. Selection inflates it, so do not report it as an effect size.`,
+    shuffled &&
+      `With no effect at all, ${nullData(scored)} give ${sizeOf(effect, shuffled)} on average by the same procedure.`,
+  );
+}
+
+function heldOutText({ result, effect }: Scored): string | undefined {
+  const { heldOut } = effect;
+  if (!heldOut) return undefined;
+  const { r, p, ci, trainingShare, fallbackShare } = heldOut;
+  const significant = p !== null && p <= result.settings.alpha;
+  return sentences(
+    `Held-out, ${sizeWithInterval(effect, heldOut, p)}: what a region picked by the rule from ${percent(trainingShare)} of these people shows in people who had no part in picking it.`,
+    "It includes the cost of picking badly, so it does not bound the strongest true effect.",
+    r < 0 && "A negative value is no evidence of a reversed effect.",
+    p === null && "It was not tested, and the interval does not stand in for a test.",
+    p !== null &&
+      significant !== ci[0] > 0 &&
+      `The interval is approximate: the p decides, and the effect is ${significant ? "" : "not "}significant.`,
+    p !== null && result.otherScores.length > 0 && "This p is not corrected for the number of scores.",
+    fallbackShare > 0 &&
+      `In ${percent(fallbackShare)} of the folds nothing met the rule, and the single strongest ${result.featureKind} was used.`,
+  );
+}
+
+function correctedText({ effect }: Scored): string | undefined {
+  const { peak } = effect;
+  return (
+    peak.corrected &&
+    `Corrected, ${sizeWithInterval(effect, peak.corrected)}: the population effect at the peak, ${placeOf(peak)}, allowing for its having been picked as the strongest.`
+  );
+}
+
+function ceilingText({ result, effect }: Scored): string | undefined {
+  const { ceiling, settings } = result;
+  if (ceiling === undefined) return undefined;
+  const disattenuated = effect.heldOut?.disattenuated;
+  const [score, brain] = (settings.reliability ?? []).map((value) => formatR(value));
+  return sentences(
+    `Assuming reliabilities of ${score} for the score and ${brain} for the region's pooled signal, the population r cannot exceed ${formatR(ceiling)}.`,
+    effect.circular && effect.circular.r > ceiling && "The circular r is above that ceiling.",
+    disattenuated &&
+      `On the same assumption, error-free measures would give a held-out ${sizeWithInterval(effect, disattenuated)}.`,
+    disattenuated?.beyondOne &&
+      "Values beyond ±1 mean that the estimate is noisy or the reliabilities are set too low.",
+  );
+}
+
+function globalText({ effect }: Scored): string | undefined {
+  const { global } = effect;
+  if (!global) return undefined;
+  return sentences(
+    `With no region chosen, ${globalName(global)} gives ${sizeWithInterval(effect, global, global.p)}.`,
+    global.heldOutGiven && `Adjusted for it, the held-out effect is ${sizeWithInterval(effect, global.heldOutGiven)}.`,
+  );
+}
+
+export function scatterBlocks({ result, effect, suffix }: Scored): Block[] {
+  // Without a score there is nothing to plot a region against.
+  if (["one-sample", "paired"].includes(effect.model.test)) return [];
+  const { circular, heldOut, model, score } = effect;
+  const yAxis = `${score}${result.settings.method === "rank" ? " (rank)" : ""}${model.covariates.length ? ", adjusted" : ""}`;
+  const panels: ScatterFigure["panels"] = [];
+  for (const [estimate, name, tone] of [
+    [circular, "Circular", "biased"],
+    [heldOut, "Held-out", "honest"],
+  ] as const) {
+    if (!estimate) continue;
+    const { brain: x, score: y } = estimate.points;
+    panels.push({ title: `${name}: ${sizeOf(effect, estimate)}`, xAxis: "Region signal", yAxis, x, y, tone });
+  }
+  const caption = sentences(
+    "One point per person, with the least-squares line.",
+    circular && "In the circular panel, each person helped to choose the region.",
+    heldOut &&
+      "In the held-out panel, each signal is averaged over regions chosen without that person; the estimate is pooled within folds, so it can differ a little from the correlation of these points.",
+  );
+  return panels.length ? [{ kind: "scatter", id: `scatter${suffix}`, caption, panels, detail: true }] : [];
+}
+
+/** The estimates side by side, then what each one means. */
+export function estimateBlocks(scored: Scored): Block[] {
+  const [figure, table] = figureAndTable(scored);
+  const texts = [circularText, heldOutText, correctedText, ceilingText, globalText].flatMap((say) => say(scored) ?? []);
+  return [figure, ...texts.map((text): Block => ({ kind: "text", text })), table];
+}

@@ -1,0 +1,186 @@
+import type { Block, TableBlock } from "../../../report/presentation.js";
+import type { MapSet } from "../../../study/study.js";
+import { countOf, formatCount, formatP, formatR } from "../../../wording.js";
+import type { Cluster, Corrected, Peak } from "../result.js";
+import {
+  CORRECTION_NAMES,
+  capitalised,
+  decimal,
+  inUnits,
+  level,
+  nullData,
+  pCell,
+  percent,
+  placeOf,
+  plural,
+  relationOf,
+  type Scored,
+  STATISTIC_NAMES,
+  sentences,
+  span,
+  symbolOf,
+} from "./words.js";
+
+type Column<Item> = [label: string, cell: (item: Item) => string | undefined, numeric?: false];
+
+/** Columns that are empty throughout are left out. */
+function tableOf<Item>(id: string, caption: string, items: Item[], columns: Column<Item>[]): TableBlock {
+  const used = columns.filter(([, cell]) => items.some((item) => cell(item)));
+  return {
+    kind: "table",
+    id,
+    caption,
+    columns: used.map(([label, , numeric = true]) => ({ label, numeric })),
+    rows: items.map((item) => used.map(([, cell]) => cell(item) ?? "")),
+  };
+}
+
+const whole = (value?: number) => (value === undefined ? undefined : formatCount(Math.round(value)));
+const withInterval = (corrected?: Corrected) =>
+  corrected &&
+  (corrected.d !== undefined && corrected.dCi
+    ? `${decimal(corrected.d)} (${span(corrected.dCi, decimal)})`
+    : `${formatR(corrected.r)} (${span(corrected.ci)})`);
+const slopeOf = (corrected?: Corrected) =>
+  corrected && `${inUnits(corrected.slope)} (${span(corrected.slopeCi, inUnits)})`;
+const correctedSymbol = ({ effect }: Scored) =>
+  [effect.peak, ...effect.clusters].some(({ corrected }) => corrected?.d !== undefined) ? "d" : symbolOf(effect);
+
+function brainFigure({ result, effect, suffix }: Scored, maps?: MapSet): Block[] {
+  const values = maps?.layers[`r${suffix}`];
+  if (!maps || !values) return [];
+  const [first] = effect.corrections;
+  const fading = first?.survivors
+    ? `Full colour marks what survives correction (${CORRECTION_NAMES[first.method]}, ${level(result.settings.alpha)}); the rest is faded.`
+    : `${first ? "Nothing survives correction" : "No corrected test was run"}, so everything is faded.`;
+  return [
+    {
+      kind: "brain",
+      id: `map${suffix}`,
+      caption: sentences(
+        `The ${relationOf(effect)} at each ${result.featureKind}.`,
+        fading,
+        effect.clusters.length && "Numbers refer to the cluster table.",
+      ),
+      space: maps.space,
+      values,
+      unit: `${effect.model.covariates.length ? "Partial " : ""}${symbolOf(effect)}`,
+      passed: maps.layers[`passed${suffix}`] ?? new Float32Array(values.length),
+      peaks: effect.clusters.map(({ id, peak }) => ({ id, feature: peak.feature })),
+      focus: effect.peak.feature,
+      mean: maps.layers.mean,
+    },
+  ];
+}
+
+function clusterTable(scored: Scored): TableBlock {
+  const { result, effect, suffix } = scored;
+  const { clusters, corrections, model } = effect;
+  const failed = clusters.some((cluster) => !cluster.survives);
+  const caption = sentences(
+    failed ? "Clusters, including some that do not survive correction." : "Clusters that survive correction.",
+    `Peak ${symbolOf(effect)} is inflated by the search.`,
+    clusters.some((cluster) => cluster.corrected) &&
+      "The corrected value is the population effect of the cluster's mean signal without the winner's curse (95% CI).",
+    corrections.some(({ method }) => method === "cluster" || method === "mass") &&
+      `An extent or mass p belongs to the whole cluster, not to any ${result.featureKind} in it.`,
+  );
+  const short = { maxt: "p (max)", cluster: "p (extent)", mass: "p (mass)", tfce: "p (TFCE)", fdr: "q (FDR)" };
+  const columns: Column<Cluster>[] = [
+    ["#", ({ id }) => String(id)],
+    ["Sign", ({ sign }) => (model.test === "f" ? undefined : sign > 0 ? "+" : "−"), false],
+    [capitalised(plural(result)), ({ size }) => whole(size)],
+    ["mm³", ({ volumeMm3 }) => whole(volumeMm3)],
+    ["mm²", ({ areaMm2 }) => whole(areaMm2)],
+    ["Peak", ({ peak }) => placeOf(peak), false],
+    [`Peak ${symbolOf(effect)}`, ({ peak }) => formatR(peak.r)],
+    ...corrections.map(({ method }): Column<Cluster> => [short[method], ({ p }) => pCell(p[method])]),
+    ["Survives", ({ survives }) => (failed ? (survives ? "yes" : "no") : undefined), false],
+    [`Corrected ${correctedSymbol(scored)}`, ({ corrected }) => withInterval(corrected)],
+    ["Regions", ({ regions }) => regions.map(({ name, share }) => `${name} ${percent(share)}`).join(", "), false],
+  ];
+  return { ...tableOf(`clusters${suffix}`, caption, clusters, columns), locates: `map${suffix}` };
+}
+
+/** Each cluster's mean signal, peak and sub-peaks, as found and as corrected. */
+function peakTable(scored: Scored): TableBlock {
+  const { effect, suffix } = scored;
+  type Item = Pick<Peak, "r" | "corrected" | "label"> & Partial<Peak> & { id: number; where: string };
+  const items = effect.clusters.flatMap(({ id, size, circular, corrected, peak, subPeaks }): Item[] => [
+    ...(size > 1 ? [{ id, where: "Mean signal", r: circular.r, corrected }] : []),
+    ...[peak, ...subPeaks].map((place) => ({ ...place, id, where: placeOf(place) })),
+  ]);
+  const slope = { correlation: "Slope", "two-group": "Difference", "one-sample": "Mean", paired: "Mean", f: "Slope" }[
+    effect.model.test
+  ];
+  const caption = sentences(
+    "Each cluster's mean signal, peak and sub-peaks. Values as found are circular; corrected values (95% CI) allow for the selection.",
+    items.some((item) => item.corrected) &&
+      `The ${slope.toLowerCase()} is in map units${slope === "Slope" ? ` per unit of ${effect.score}` : ""}.`,
+  );
+  return tableOf(`peaks${suffix}`, caption, items, [
+    ["#", ({ id }) => String(id)],
+    ["Place", ({ where }) => where, false],
+    ["Region", ({ label }) => label, false],
+    [STATISTIC_NAMES[effect.model.statistic], ({ t }) => (t === undefined ? t : decimal(t))],
+    ["p (max)", ({ pFwe }) => pCell(pFwe)],
+    [`${symbolOf(effect)} as found`, ({ r }) => formatR(r)],
+    [`Corrected ${correctedSymbol(scored)}`, ({ corrected }) => withInterval(corrected)],
+    [`Corrected ${slope.toLowerCase()}`, ({ corrected }) => slopeOf(corrected)],
+  ]);
+}
+
+function correctionTable({ result, effect, suffix }: Scored): TableBlock {
+  const caption = `What survives each correction at ${level(result.settings.alpha)}. The first defines the findings.`;
+  return tableOf(`corrections${suffix}`, caption, effect.corrections, [
+    ["Correction", ({ method }) => capitalised(CORRECTION_NAMES[method]), false],
+    [`Surviving ${plural(result)}`, ({ survivors }) => whole(survivors)],
+    ["Smallest p or q", ({ smallestP }) => pCell(smallestP)],
+    ["Critical value", ({ critical }) => (critical === undefined ? critical : inUnits(critical))],
+  ]);
+}
+
+function nullFigure(scored: Scored): Block[] {
+  const { result, effect, suffix } = scored;
+  if (!result.nullMaxima || suffix) return [];
+  const { edges, counts } = result.nullMaxima;
+  const draws = counts.reduce((sum, count) => sum + count, 0);
+  return [
+    {
+      kind: "histogram",
+      id: "null",
+      detail: true,
+      caption: `How large a peak chance alone produces: the strongest ${result.featureKind} in each of ${countOf(draws, "draw")} of ${nullData(scored)}.`,
+      axis: `Largest |${symbolOf(effect)}| in the map`,
+      edges,
+      series: [{ label: capitalised(nullData(scored)), counts, tone: "noise" }],
+      marks: [{ value: Math.abs(effect.peak.r), label: "Observed peak" }],
+    },
+  ];
+}
+
+export function mapBlocks(scored: Scored, maps?: MapSet): Block[] {
+  const { result, effect } = scored;
+  const { peak, peakBound, model } = effect;
+  const text = sentences(
+    `The strongest ${result.featureKind} is ${placeOf(peak)}${peak.label ? `, in ${peak.label}` : ""}: ${symbolOf(effect)} = ${formatR(peak.r)}, ${STATISTIC_NAMES[model.statistic]} = ${decimal(peak.t)}${peak.pFwe === null ? "" : `, corrected p ${formatP(peak.pFwe)}`}.`,
+    peakBound !== undefined &&
+      `With 95% confidence, no ${result.featureKind} has a true |r| above ${formatR(peakBound)}.`,
+    model.test === "two-group" &&
+      model.groups &&
+      `Positive means higher in ${model.groups[1]} than in ${model.groups[0]}.`,
+    peak.voxel &&
+      !peak.mm &&
+      "The files do not record left and right, so places are voxel indices and no side is named.",
+  );
+  return [{ kind: "text", text }, ...brainFigure(scored, maps)];
+}
+
+export function findingBlocks(scored: Scored): Block[] {
+  const { clusters, corrections } = scored.effect;
+  return [
+    ...(clusters.length ? [clusterTable(scored), { ...peakTable(scored), detail: true }] : []),
+    ...(corrections.length ? [{ ...correctionTable(scored), detail: corrections.length === 1 }] : []),
+    ...nullFigure(scored),
+  ];
+}

@@ -1,0 +1,95 @@
+import { countOf, formatCount, formatP, formatR, listOf } from "../../../wording.js";
+import type { CorrelateResult } from "../result.js";
+import {
+  capitalised,
+  featureCount,
+  globalName,
+  nullData,
+  people,
+  placeOf,
+  relationOf,
+  type Scored,
+  scoresOf,
+  sizeOf,
+  sizeWithInterval,
+} from "./words.js";
+
+const survives = ({ effect }: Scored): boolean => (effect.corrections[0]?.survivors ?? 0) > 0;
+
+/** Whether anything was found, where, and how large it is or could be. */
+export function findingSentence(scored: Scored): string {
+  const { result, effect } = scored;
+  const { peak, peakBound, corrections, clusters } = effect;
+  const [first] = corrections;
+  const searched = `${featureCount(result, result.features)} in ${people(result.subjects)}`;
+  const raw = sizeOf(effect, peak);
+  if (!first) {
+    return `No corrected test was run: across ${searched}, the strongest ${relationOf(effect)} is ${raw}, at ${placeOf(peak)}, and the search inflates it.`;
+  }
+  const p = `${first.method === "fdr" ? "q" : "corrected p"} ${formatP(first.smallestP)}`;
+  if (!survives(scored)) {
+    const bound =
+      peakBound === undefined
+        ? ""
+        : `; with 95% confidence, no ${result.featureKind} has a true |r| above ${formatR(peakBound)}`;
+    return `No ${relationOf(effect)} survives correction across ${searched} (peak ${raw}, smallest ${p})${bound}.`;
+  }
+  const found = clusters.filter((cluster) => cluster.survives);
+  const grouped = found.length > 0 && found.length < first.survivors;
+  const extent = `${grouped ? `${countOf(found.length, "cluster")} covering ` : ""}${formatCount(first.survivors)}`;
+  // A spatial correction can pass a cluster and fail the largest single value.
+  const best = found.map((cluster) => cluster.peak).sort((a, b) => Math.abs(b.t) - Math.abs(a.t))[0] ?? peak;
+  const size = best.corrected
+    ? `${sizeOf(effect, best)} shrinks to ${sizeWithInterval(effect, best.corrected)} without the winner's curse`
+    : `${sizeOf(effect, best)} is inflated by the search`;
+  return `The ${relationOf(effect)} survives correction in ${extent} of ${searched} (smallest ${p}); at the peak, ${placeOf(best)}, ${size}.`;
+}
+
+/** The circular estimate against the held-out one. The p, not the interval, gives the verdict. */
+export function sizeSentence(scored: Scored): string | undefined {
+  const { result, effect } = scored;
+  const { circular, shuffled, heldOut } = effect;
+  const chance = shuffled ? ` (${nullData(scored)} give ${sizeOf(effect, shuffled)})` : "";
+  const usual =
+    circular && `A region chosen and measured in the same people gives ${sizeOf(effect, circular)}${chance}`;
+  if (!heldOut) return usual && `${usual}, which is circular and overstates the effect.`;
+  const verdict =
+    heldOut.p === null || (heldOut.p <= result.settings.alpha && heldOut.r > 0)
+      ? ""
+      : ", which is no evidence that it holds in new people";
+  const honest = `in held-out people the effect is ${sizeWithInterval(effect, heldOut, heldOut.p)}${verdict}.`;
+  return usual ? `${usual}; ${honest}` : capitalised(honest);
+}
+
+export function globalSentence({ effect }: Scored): string | undefined {
+  const { global } = effect;
+  if (!global?.explains) return undefined;
+  const left = global.heldOutGiven
+    ? `, and adjusting for it leaves a held-out ${sizeWithInterval(effect, global.heldOutGiven)}`
+    : "";
+  return `${capitalised(globalName(global))} explains this effect, so it need not be specific to the region: alone it gives r = ${formatR(global.r)}${left}.`;
+}
+
+/** Every score in one sentence, so that the first is not mistaken for the whole answer. */
+function tally(scores: Scored[]): string {
+  const names = (chosen: Scored[]) => listOf(chosen.map(({ effect }) => effect.score));
+  const [found, missed] = [scores.filter(survives), scores.filter((scored) => !survives(scored))];
+  const explained = scores.filter(({ effect }) => effect.global?.explains);
+  const global = explained[0]?.effect.global;
+  const outcome = !scores[0].effect.corrections.length
+    ? `${names(scores)} were analysed`
+    : !found.length
+      ? `none has an effect that survives correction (${names(missed)})`
+      : `effects survive correction for ${names(found)}${missed.length ? `, but not for ${names(missed)}` : ""}`;
+  return `Of the ${scores.length} scores, ${outcome}${global ? `; ${globalName(global)} explains the held-out effect of ${names(explained)}` : ""}.`;
+}
+
+export const summaryOf = (scored: Scored): string[] =>
+  [findingSentence(scored), sizeSentence(scored), globalSentence(scored)].filter((text) => text !== undefined);
+
+export function headline(result: CorrelateResult): string[] {
+  const scores = scoresOf(result);
+  if (scores.length === 1) return summaryOf(scores[0]);
+  const lead = scores.find(survives) ?? scores[0];
+  return [tally(scores), findingSentence(lead), sizeSentence(lead)].filter((text) => text !== undefined);
+}

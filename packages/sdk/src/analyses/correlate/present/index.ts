@@ -1,0 +1,43 @@
+import type { Block, Presentation, Section } from "../../../report/presentation.js";
+import type { MapSet } from "../../../study/study.js";
+import { listOf } from "../../../wording.js";
+import type { CorrelateResult } from "../result.js";
+import { checkBlocks } from "./checks.js";
+import { estimateBlocks, scatterBlocks } from "./estimates.js";
+import { findingBlocks, mapBlocks } from "./findings.js";
+import { headline, summaryOf } from "./headline.js";
+import { methodsOf } from "./methods.js";
+import { capitalised, relationOf, type Scored, scoresOf } from "./words.js";
+
+function sectionsOf(scored: Scored, maps?: MapSet): Section[] {
+  const several = scored.result.otherScores.length > 0;
+  const summary: Block[] = several ? [{ kind: "text", text: summaryOf(scored).join(" ") }] : [];
+  const parts: [string, Block[]][] = [
+    ["How large the effect is", [...summary, ...estimateBlocks(scored)]],
+    ["Where it is", mapBlocks(scored, maps)],
+    ["Person by person", scatterBlocks(scored)],
+    ["What survives correction", findingBlocks(scored)],
+  ];
+  return parts
+    .filter(([, blocks]) => blocks.length)
+    .map(([title, blocks]) => ({
+      title: several ? `${title}: ${scored.effect.score}` : title,
+      blocks,
+      detail: blocks.every((block) => block.detail),
+    }));
+}
+
+/** Without `maps` there is no brain figure; all else is the same. */
+export function present(result: CorrelateResult, maps?: MapSet): Presentation {
+  const scores = scoresOf(result);
+  const names = scores.map(({ effect }) => effect.score);
+  return {
+    title: scores.length > 1 ? `Effects of ${listOf(names, 4)}` : capitalised(relationOf(result)),
+    headline: headline(result),
+    sections: [
+      ...scores.flatMap((scored) => sectionsOf(scored, maps)),
+      { title: "Data checks", blocks: checkBlocks(result) },
+    ],
+    ...methodsOf(result),
+  };
+}

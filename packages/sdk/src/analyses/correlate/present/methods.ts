@@ -1,0 +1,163 @@
+import type { Presentation } from "../../../report/presentation.js";
+import { countOf, formatCount, formatR, listOf } from "../../../wording.js";
+import type { CorrelateResult } from "../result.js";
+import { droppedByReason, sampleOf } from "./checks.js";
+import { bibliography, type Cite } from "./references.js";
+import {
+  featureCount,
+  flipsSigns,
+  globalName,
+  level,
+  type Method,
+  nullData,
+  people,
+  plural,
+  ruleOf,
+  scoresOf,
+  sentences,
+} from "./words.js";
+
+const all = (items: readonly string[]) => listOf(items, Number.POSITIVE_INFINITY);
+
+function sample(result: CorrelateResult): string {
+  const { dropped, settings } = result;
+  const { minPeople, mask } = { ...settings, ...result.timing.paths } as { minPeople?: number; mask?: string[] };
+  const reasons = droppedByReason(result).map(([reason, ids]) => `${reason}, n = ${formatCount(ids.length)}`);
+  const limits = [
+    mask?.length && "within a mask",
+    minPeople && `that were non-zero in at least ${people(minPeople)}`,
+  ].filter(Boolean);
+  return sentences(
+    `We analysed ${sampleOf(result)}${dropped.length ? `, after excluding ${formatCount(dropped.length)} (${reasons.join("; ")})` : ""}.`,
+    `The analysis covered ${[featureCount(result, result.features), ...limits].join(" ")}.`,
+  );
+}
+
+function model(result: CorrelateResult, cite: Cite): string {
+  const { settings, featureKind } = result;
+  const tests = scoresOf(result).map(({ effect: { score, model } }) => {
+    const ranked = settings.method === "rank";
+    const adjusted = model.covariates.length ? `, adjusting for ${all(model.covariates)}` : "";
+    const df = `${model.terms > 1 ? `${model.terms} and ` : ""}${formatCount(model.df)} degrees of freedom`;
+    const statistic = {
+      t: () => `t statistic, ${df}`,
+      f: () => `F statistic, ${df}`,
+      "welch-v": () => `Aspin–Welch v statistic, which allows unequal variances; ${cite("permutation")}`,
+      "welch-f": () => `Welch's F statistic, which allows unequal variances; ${cite("permutation")}`,
+    }[model.statistic]();
+    const test = {
+      correlation: `computed the ${model.covariates.length ? "partial " : ""}${ranked ? "rank" : "Pearson"} correlation with ${score}`,
+      "two-group": `compared ${model.groups ? `${model.groups[1]} with ${model.groups[0]}` : "two groups"} (${score})`,
+      "one-sample": "tested the mean against zero",
+      paired: "tested the mean within-person difference against zero",
+      f: `tested the effect of ${score}`,
+    }[model.test];
+    return `At each ${featureKind} we ${test}${ranked && model.test !== "correlation" ? " on ranks" : ""}${adjusted} (${statistic}).`;
+  });
+  return sentences(
+    ...tests,
+    settings.formula && `The model was ${settings.formula}.`,
+    result.model.test !== "f" &&
+      (settings.tail === "both" ? "Tests were two-sided." : `Tests were one-sided, for ${settings.tail} effects.`),
+  );
+}
+
+function blocks({ settings }: CorrelateResult, flips: boolean, cite: Cite): string | undefined {
+  const { family, familyType, site } = settings;
+  if (flips) return family && `Members of a family shared one sign (${cite("blocks")}).`;
+  const rules = [
+    site && "permutations stayed within sites",
+    family &&
+      `families were exchanged only with families of the same size${familyType ? ` and type (${familyType})` : ""}, and people only within their family`,
+  ].filter((rule) => typeof rule === "string");
+  return rules.length ? `To respect dependence, ${rules.join("; ")} (${cite("blocks")}).` : undefined;
+}
+
+function inference(result: CorrelateResult, cite: Cite): string {
+  const { settings, corrections, featureKind } = result;
+  if (!corrections.length) return "No correction for multiple comparisons was applied.";
+  const flips = flipsSigns(result);
+  const describe: Record<Method, () => string> = {
+    maxt: () => `the ${featureKind}-wise maximum statistic (${cite("maximum")})`,
+    cluster: () => `cluster extent (${cite(featureKind === "edge" ? "network" : "maximum")})`,
+    mass: () => `cluster mass (${cite("mass")})`,
+    tfce: () => `threshold-free cluster enhancement (E = 0.5, H = 2, integrated exactly; ${cite("tfce")})`,
+    fdr: () => `the false discovery rate (${cite("fdr")})`,
+  };
+  const methods = corrections.map(({ method }) => method);
+  const familywise = methods.filter((method) => method !== "fdr");
+  const across = result.otherScores.length ? `, over all ${plural(result)} and scores together,` : "";
+  const draws = formatCount(settings.permutations);
+  const touching = {
+    voxel: `${settings.neighbours}-neighbour connectivity`,
+    vertex: "mesh neighbours, with each vertex weighted by its area",
+    edge: "edges that share a node",
+    feature: "no neighbours",
+  }[featureKind];
+  return sentences(
+    familywise.length &&
+      `We controlled the family-wise error rate at ${level(settings.alpha)}${across} using ${all(familywise.map((method) => describe[method]()))}.`,
+    methods.includes("fdr") && `We controlled ${describe.fdr()} at ${level(settings.alpha)}.`,
+    methods.length > 1 && `Findings were defined by ${describe[methods[0]]().replace(/ \(.*/, "")}.`,
+    methods.some((method) => method === "cluster" || method === "mass") &&
+      `Clusters were formed at uncorrected p < ${level(settings.clusterP)}.`,
+    familywise.some((method) => method !== "maxt") &&
+      `Adjacency was defined by ${touching}${result.model.test === "f" ? "" : ", and positive and negative effects were clustered separately"}.`,
+    settings.permutations > 0 &&
+      (flips
+        ? `The null distribution came from ${settings.enumerated ? `all ${formatCount(settings.permutations + 1)} possible` : `${draws} random`} sign flips (${cite("permutation")}).`
+        : `The null distribution came from ${draws} permutations of the tested term${result.model.covariates.length ? " after removing the covariates from it" : ""} (the Smith procedure; ${cite("permutation")}).`),
+    settings.permutations > 0 && blocks(result, flips, cite),
+  );
+}
+
+function heldOut(result: CorrelateResult, cite: Cite): string | undefined {
+  const { settings, heldOut, featureKind, model } = result;
+  if (!heldOut) return undefined;
+  const count = Number(settings.folds);
+  const split = Number.isInteger(count)
+    ? `${count}-fold cross-validation over people${settings.repeats > 1 ? `, repeated ${settings.repeats} times` : ""}${settings.family ? ", with families kept in one fold" : ""}`
+    : `cross-validation that left out one level of ${settings.folds} at a time`;
+  const centred = model.test !== "one-sample" && model.test !== "paired";
+  return sentences(
+    `Because choosing and measuring a region in the same people inflates effect sizes (${cite("circularity")}), we estimated the effect by ${split}.`,
+    `In each training set we ${model.covariates.length ? "fitted the covariates and " : ""}selected ${ruleOf(result)} (or the single strongest ${featureKind} if none qualified), and summed them, each signed by its training effect, into a region score scaled by its training standard deviation.`,
+    centred
+      ? "Region scores and the tested term were centred within each test fold, and their sums of products were pooled over all folds into one held-out correlation."
+      : "The test folds' region scores were pooled, without centring, into one held-out effect.",
+    heldOut.d !== undefined && "This was also expressed as Cohen's d.",
+    `Its 95% interval is a Fisher z interval, widened by simulation-calibrated factors (1.4 below, 1.1 above) for the dependence between folds${settings.family ? ", with the number of families as the sample size" : ""}.`,
+    heldOut.p !== null &&
+      `Its one-sided p-value came from ${countOf(settings.heldOutPermutations, flipsSigns(result) ? "sign flip" : "permutation")}, each of which repeated the selection in every fold.`,
+    heldOut.p !== null &&
+      settings.heldOutScreen > 0 &&
+      `In this test, for the observed and the permuted data alike, only ${plural(result)} with a whole-sample |r| of at least ${formatR(settings.heldOutScreen)} could be selected; the reported estimate used no such screen.`,
+  );
+}
+
+function comparisons(result: CorrelateResult, cite: Cite): string {
+  const { circular, shuffled, global, settings, peak, clusters } = result;
+  const [score, brain] = (settings.reliability ?? []).map((value) => formatR(value));
+  return sentences(
+    circular &&
+      `For comparison we computed the circular estimate, selecting ${ruleOf(result)} and measuring their signed mean in the whole sample${shuffled ? `, and its average over ${countOf(shuffled.draws, "draw")} of ${nullData(scoresOf(result)[0])}` : ""}.`,
+    [peak, ...clusters].some(({ corrected }) => corrected) &&
+      "Effect sizes at reported peaks and clusters were corrected for selection (the winner's curse).",
+    global &&
+      `To check for a non-specific effect, we tested ${globalName(global)}${global.heldOutGiven ? " and re-estimated the held-out effect adjusting for it" : ""}.`,
+    result.ceiling !== undefined &&
+      `The reliability ceiling${result.heldOut?.disattenuated ? " and the disattenuated correlation assume" : " assumes"} reliabilities of ${score} for the score and ${brain} for the region score (${cite("attenuation")}).`,
+  );
+}
+
+export function methodsOf(result: CorrelateResult): Pick<Presentation, "methods" | "references"> {
+  const { cite, references } = bibliography();
+  const methods = [
+    sentences(sample(result), model(result, cite)),
+    inference(result, cite),
+    heldOut(result, cite),
+    comparisons(result, cite),
+    `Analyses were run with truer ${result.version} (random seed ${result.settings.seed}).`,
+  ].filter((paragraph): paragraph is string => Boolean(paragraph));
+  return { methods, references: references() };
+}

@@ -1,0 +1,119 @@
+import type { Place } from "../../../study/study.js";
+import { countOf, formatCount, formatP, formatR } from "../../../wording.js";
+import type { CorrelateResult, Effect } from "../result.js";
+
+export type Interval = [number, number];
+export type Method = Effect["corrections"][number]["method"];
+
+/** An effect size as r, and as Cohen's d where the test has one. */
+export interface Estimate {
+  r: number;
+  ci?: Interval;
+  d?: number;
+  dCi?: Interval;
+}
+
+/** One score's findings within the whole result. */
+export interface Scored {
+  result: CorrelateResult;
+  effect: Effect;
+  /** Ends the names of its layers, tables and figures: nothing for the first score, then "_2", "_3". */
+  suffix: string;
+}
+
+export const scoresOf = (result: CorrelateResult): Scored[] =>
+  [result, ...result.otherScores].map((effect, at) => ({ result, effect, suffix: at ? `_${at + 1}` : "" }));
+
+export const CORRECTION_NAMES: Record<Method, string> = {
+  maxt: "maximum statistic",
+  cluster: "cluster extent",
+  mass: "cluster mass",
+  tfce: "TFCE",
+  fdr: "false discovery rate",
+};
+
+export const STATISTIC_NAMES = { t: "t", "welch-v": "Welch's v", f: "F", "welch-f": "Welch's F" };
+
+export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
+export const percent = (share: number): string => (share > 0 && share < 0.005 ? "<1%" : `${Math.round(share * 100)}%`);
+export const people = (count: number): string => countOf(count, "person", "people");
+export const plural = ({ featureKind }: CorrelateResult): string =>
+  featureKind === "vertex" ? "vertices" : `${featureKind}s`;
+export const featureCount = (result: CorrelateResult, count: number): string =>
+  countOf(count, result.featureKind, plural(result));
+
+/** A threshold as it was given: .05, .001, 1e-7. */
+export const level = (p: number): string => String(p).replace(/^0\./, ".");
+
+/** A number that can pass 1, and so keeps its leading zero. */
+export const decimal = (value: number, digits = 2): string => formatR(value, digits).replace(/^(−?)\./, "$10.");
+
+/** Three significant digits, for values in the user's own units. */
+export const inUnits = (value: number): string =>
+  (Math.abs(value) >= 1000 ? formatCount(Math.round(value)) : value.toPrecision(3)).replace(/^-/, "−");
+
+export const span = ([low, high]: Interval, format: (value: number) => string = formatR): string =>
+  `${format(low)} to ${format(high)}`;
+
+/** A p-value for a table cell: ".034" or "< .0001". */
+export const pCell = (p: number | null | undefined): string => (p == null ? "" : formatP(p).replace("= ", ""));
+
+export const symbolOf = ({ model }: Effect): string => (model.test === "f" ? "R" : "r");
+
+/** "r = .12", or "d = 0.25" where there is one. */
+export const sizeOf = (effect: Effect, { r, d }: Estimate): string =>
+  d === undefined ? `${symbolOf(effect)} = ${formatR(r)}` : `d = ${decimal(d)}`;
+
+/** "r = .12 (95% CI −.39 to .49, p = .25)". */
+export function sizeWithInterval(effect: Effect, estimate: Estimate, p?: number | null): string {
+  const { ci, d, dCi } = estimate;
+  const range = d === undefined ? ci && span(ci) : dCi && span(dCi, decimal);
+  const details = [range && `95% CI ${range}`, p != null && `p ${formatP(p)}`].filter(Boolean);
+  return sizeOf(effect, estimate) + (details.length ? ` (${details.join(", ")})` : "");
+}
+
+/** A side appears only in millimetres or a structure's name, and those only when the files record it. */
+export function placeOf({ mm, voxel, structure, vertex, nodes, name, index }: Place): string {
+  if (mm) return `(${mm.map((value) => decimal(value, 0)).join(", ")}) mm`;
+  if (vertex !== undefined) return `${structure && structure !== "unknown" ? `${structure} ` : ""}vertex ${vertex}`;
+  if (voxel) return `voxel [${voxel.join(", ")}]`;
+  return name ?? nodes?.join(" – ") ?? `index ${index}`;
+}
+
+/** What is tested, as a noun phrase without its article. */
+export function relationOf({ score, model }: Effect): string {
+  switch (model.test) {
+    case "correlation":
+      return `correlation with ${score}`;
+    case "two-group":
+      return `difference between ${model.groups ? `${model.groups[1]} and ${model.groups[0]}` : `the ${score} groups`}`;
+    case "one-sample":
+      return "departure from zero";
+    case "paired":
+      return "paired difference";
+    case "f":
+      return `effect of ${score}`;
+  }
+}
+
+export const flipsSigns = (result: CorrelateResult): boolean => result.settings.scheme === "sign-flip";
+
+/** What a null draw is made from. */
+export const nullData = ({ result, effect }: Scored): string =>
+  flipsSigns(result) ? "random sign flips" : effect.model.test === "two-group" ? "shuffled groups" : "shuffled scores";
+
+export const globalName = ({ measure }: NonNullable<Effect["global"]>): string =>
+  measure === "volume" ? "lesion volume" : "each map's global mean";
+
+/** The rule of `--select`, as what it keeps. */
+export function ruleOf(result: CorrelateResult): string {
+  const [kind, amount] = result.settings.select.split(":").map((part) => part.trim().toLowerCase());
+  const count = () => featureCount(result, Number(amount));
+  if (kind === "top") return Number(amount) === 1 ? `the strongest ${result.featureKind}` : `the strongest ${count()}`;
+  if (kind === "cluster") return `clusters of at least ${count()} at p < ${level(result.settings.clusterP)}`;
+  return `all ${plural(result)} with uncorrected p < ${level(Number(amount))}`;
+}
+
+/** Joins the parts that apply into a paragraph. */
+export const sentences = (...parts: (string | false | 0 | undefined | null)[]): string =>
+  parts.filter(Boolean).join(" ");
