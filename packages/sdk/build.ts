@@ -16,6 +16,11 @@ await build({
   format: "esm",
   platform: "neutral",
   mainFields: ["module", "main"],
+  // tinyglobby imports built-ins by their bare names, and papaparse's main file requires "stream".
+  alias: {
+    ...Object.fromEntries(["fs", "path", "url", "module"].map((name) => [name, `node:${name}`])),
+    papaparse: "papaparse/papaparse.min.js",
+  },
   external: ["#platform/*", "*.wasm", "node:*"],
 });
 await copyFile(fileURLToPath(import.meta.resolve("@truer/core-wasm/kernel.wasm")), "dist/platform/kernel.wasm");
