@@ -29,6 +29,16 @@ export interface AnalysisCode<I = InputSpecs, O = OptionSpecs, R extends Envelop
   fields: Fields;
 }
 
+/** One step of an interview: an option, asked for in words. */
+export interface Question {
+  option: string;
+  ask: string;
+  /** The words shown for each of the option's choices. */
+  answers?: Record<string, string>;
+  /** Asked only if this holds for the options given so far. */
+  when?(given: Record<string, unknown>): boolean;
+}
+
 /** A light description of an analysis. Commands, forms and routes are derived from it. */
 export interface Analysis<I extends InputSpecs = InputSpecs, O extends OptionSpecs = OptionSpecs> {
   name: string;
@@ -39,6 +49,8 @@ export interface Analysis<I extends InputSpecs = InputSpecs, O extends OptionSpe
   options: O;
   /** The input or option that a command line may give without its flag. */
   positional?: string;
+  /** Asked in order on a terminal, when the command line gives no options or lacks a required one. */
+  questions?: readonly Question[];
   load(): Promise<AnalysisCode>;
   /** The module that exports this analysis's engine tasks, for workers to import. */
   tasks?(): Promise<object>;
