@@ -1,0 +1,3 @@
+import { buildCli } from "./workspace.mjs";
+
+buildCli();

@@ -1,0 +1,26 @@
+// npm runs this after an install in a checkout, before packing, and when installing from a git URL.
+import { existsSync, mkdirSync, realpathSync, rmSync, unlinkSync, writeFileSync } from "node:fs";
+import { join, sep } from "node:path";
+import { thirdPartyNotices } from "./notices.mjs";
+import { buildCli, ROOT, readJson } from "./workspace.mjs";
+
+/**
+ * To install a git URL globally, npm first links its temporary clone into the global folder, then deletes the clone
+ * and unpacks through the dead link. An empty folder in the link's place receives the package.
+ */
+function replaceLinkToTemporaryClone() {
+  const { npm_config_cache: cache, npm_config_global_prefix: prefix } = process.env;
+  if (!cache || !prefix || !existsSync(cache)) return;
+  const clone = realpathSync(ROOT);
+  const link = join(prefix, process.platform === "win32" ? "" : "lib", "node_modules", readJson("package.json").name);
+  if (!clone.startsWith(realpathSync(cache) + sep) || !existsSync(link) || realpathSync(link) !== clone) return;
+  unlinkSync(link);
+  mkdirSync(link);
+}
+
+// A build restored from the cache is laid over the old one, whose leftover chunks would be packed.
+for (const folder of ["apps/cli/dist", "packages/sdk/dist"])
+  rmSync(join(ROOT, folder), { recursive: true, force: true });
+buildCli();
+writeFileSync(join(ROOT, "THIRD-PARTY-NOTICES.txt"), thirdPartyNotices());
+replaceLinkToTemporaryClone();
