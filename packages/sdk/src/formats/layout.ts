@@ -9,6 +9,8 @@ export interface Grid {
   affine: number[][];
   /** False when the file does not record left and right: then no output may claim a side. */
   oriented: boolean;
+  /** NIfTI's code for the space: 1 scanner, 2 aligned, 3 Talairach, 4 MNI, 5 another template. */
+  spaceCode?: number;
 }
 
 export interface Mesh {
@@ -16,6 +18,8 @@ export interface Mesh {
   coordinates: Float32Array;
   /** Three vertex numbers for each triangle. */
   triangles: Int32Array;
+  /** Named as in a `SurfacePart`, when the file or its name says which. */
+  structure?: string;
 }
 
 export interface SurfacePart {

@@ -20,7 +20,7 @@ export interface MapFile {
   /** Names of integer values, when the file is an atlas that carries them. */
   labels?: Map<number, string>;
   warnings: Warning[];
-  /** Each map in turn, scaled and in element order. An array may be reused once the next is asked for. */
+  /** Each map in turn, scaled and in element order. An array is read-only, and may be reused for the next map. */
   maps(): AsyncIterable<NumericArray>;
   /** Writes results in this file's own space and format. */
   write: MapWriter;
@@ -31,4 +31,9 @@ export interface MapOptions {
   analyzeX?: "left" | "right";
   /** The array to take from a .npz or .mat file that holds several. */
   array?: string;
+}
+
+/** A writer that is handed the wrong number of values would make a file that opens and is wrong. */
+export function checkLength(values: NumericArray, expected: number): void {
+  if (values.length !== expected) throw new RangeError(`Expected ${expected} values to write, not ${values.length}.`);
 }

@@ -1,0 +1,1 @@
+export { compression } from "./gzip.browser.js";
