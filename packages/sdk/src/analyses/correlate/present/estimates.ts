@@ -1,4 +1,5 @@
 import type { Block, ScatterFigure, Tone } from "../../../report/presentation.js";
+import { placeName } from "../../../report/text.js";
 import { formatR } from "../../../wording.js";
 import {
   capitalised,
@@ -9,7 +10,6 @@ import {
   nullData,
   pCell,
   percent,
-  placeOf,
   ruleOf,
   type Scored,
   sentences,
@@ -135,7 +135,7 @@ function correctedText({ effect }: Scored): string | undefined {
   const { peak } = effect;
   return (
     peak.corrected &&
-    `Corrected, ${sizeWithInterval(effect, peak.corrected)}: the population effect at the peak, ${placeOf(peak)}, allowing for its having been picked as the strongest.`
+    `Corrected, ${sizeWithInterval(effect, peak.corrected)}: the population effect at the peak, ${placeName(peak)}, allowing for its having been picked as the strongest.`
   );
 }
 

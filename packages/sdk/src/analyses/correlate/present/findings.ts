@@ -1,4 +1,5 @@
 import type { Block, TableBlock } from "../../../report/presentation.js";
+import { placeName } from "../../../report/text.js";
 import type { MapSet } from "../../../study/study.js";
 import { countOf, formatCount, formatP, formatR } from "../../../wording.js";
 import type { Cluster, Corrected, Peak } from "../result.js";
@@ -11,7 +12,6 @@ import {
   nullData,
   pCell,
   percent,
-  placeOf,
   plural,
   relationOf,
   type Scored,
@@ -92,7 +92,7 @@ function clusterTable(scored: Scored): TableBlock {
     [capitalised(plural(result)), ({ size }) => whole(size)],
     ["mm³", ({ volumeMm3 }) => whole(volumeMm3)],
     ["mm²", ({ areaMm2 }) => whole(areaMm2)],
-    ["Peak", ({ peak }) => placeOf(peak), false],
+    ["Peak", ({ peak }) => placeName(peak), false],
     [`Peak ${symbolOf(effect)}`, ({ peak }) => formatR(peak.r)],
     ...corrections.map(({ method }): Column<Cluster> => [short[method], ({ p }) => pCell(p[method])]),
     ["Survives", ({ survives }) => (failed ? (survives ? "yes" : "no") : undefined), false],
@@ -108,7 +108,7 @@ function peakTable(scored: Scored): TableBlock {
   type Item = Pick<Peak, "r" | "corrected" | "label"> & Partial<Peak> & { id: number; where: string };
   const items = effect.clusters.flatMap(({ id, size, circular, corrected, peak, subPeaks }): Item[] => [
     ...(size > 1 ? [{ id, where: "Mean signal", r: circular.r, corrected }] : []),
-    ...[peak, ...subPeaks].map((place) => ({ ...place, id, where: placeOf(place) })),
+    ...[peak, ...subPeaks].map((place) => ({ ...place, id, where: placeName(place) })),
   ]);
   const slope = { correlation: "Slope", "two-group": "Difference", "one-sample": "Mean", paired: "Mean", f: "Slope" }[
     effect.model.test
@@ -163,7 +163,7 @@ export function mapBlocks(scored: Scored, maps?: MapSet): Block[] {
   const { result, effect } = scored;
   const { peak, peakBound, model } = effect;
   const text = sentences(
-    `The strongest ${result.featureKind} is ${placeOf(peak)}${peak.label ? `, in ${peak.label}` : ""}: ${symbolOf(effect)} = ${formatR(peak.r)}, ${STATISTIC_NAMES[model.statistic]} = ${decimal(peak.t)}${peak.pFwe === null ? "" : `, corrected p ${formatP(peak.pFwe)}`}.`,
+    `The strongest ${result.featureKind} is ${placeName(peak)}${peak.label ? `, in ${peak.label}` : ""}: ${symbolOf(effect)} = ${formatR(peak.r)}, ${STATISTIC_NAMES[model.statistic]} = ${decimal(peak.t)}${peak.pFwe === null ? "" : `, corrected p ${formatP(peak.pFwe)}`}.`,
     peakBound !== undefined &&
       `With 95% confidence, no ${result.featureKind} has a true |r| above ${formatR(peakBound)}.`,
     model.test === "two-group" &&

@@ -1,3 +1,4 @@
+import { placeName } from "../../../report/text.js";
 import { countOf, formatCount, formatP, formatR, listOf } from "../../../wording.js";
 import type { CorrelateResult } from "../result.js";
 import {
@@ -6,7 +7,6 @@ import {
   globalName,
   nullData,
   people,
-  placeOf,
   relationOf,
   type Scored,
   scoresOf,
@@ -24,7 +24,7 @@ export function findingSentence(scored: Scored): string {
   const searched = `${featureCount(result, result.features)} in ${people(result.subjects)}`;
   const raw = sizeOf(effect, peak);
   if (!first) {
-    return `No corrected test was run: across ${searched}, the strongest ${relationOf(effect)} is ${raw}, at ${placeOf(peak)}, and the search inflates it.`;
+    return `No corrected test was run: across ${searched}, the strongest ${relationOf(effect)} is ${raw}, at ${placeName(peak)}, and the search inflates it.`;
   }
   const p = `${first.method === "fdr" ? "q" : "corrected p"} ${formatP(first.smallestP)}`;
   if (!survives(scored)) {
@@ -42,7 +42,7 @@ export function findingSentence(scored: Scored): string {
   const size = best.corrected
     ? `${sizeOf(effect, best)} shrinks to ${sizeWithInterval(effect, best.corrected)} without the winner's curse`
     : `${sizeOf(effect, best)} is inflated by the search`;
-  return `The ${relationOf(effect)} survives correction in ${extent} of ${searched} (smallest ${p}); at the peak, ${placeOf(best)}, ${size}.`;
+  return `The ${relationOf(effect)} survives correction in ${extent} of ${searched} (smallest ${p}); at the peak, ${placeName(best)}, ${size}.`;
 }
 
 /** The circular estimate against the held-out one. The p, not the interval, gives the verdict. */

@@ -1,4 +1,3 @@
-import type { Place } from "../../../study/study.js";
 import { countOf, formatCount, formatP, formatR } from "../../../wording.js";
 import type { CorrelateResult, Effect } from "../result.js";
 
@@ -70,14 +69,6 @@ export function sizeWithInterval(effect: Effect, estimate: Estimate, p?: number 
   const range = d === undefined ? ci && span(ci) : dCi && span(dCi, decimal);
   const details = [range && `95% CI ${range}`, p != null && `p ${formatP(p)}`].filter(Boolean);
   return sizeOf(effect, estimate) + (details.length ? ` (${details.join(", ")})` : "");
-}
-
-/** A side appears only in millimetres or a structure's name, and those only when the files record it. */
-export function placeOf({ mm, voxel, structure, vertex, nodes, name, index }: Place): string {
-  if (mm) return `(${mm.map((value) => decimal(value, 0)).join(", ")}) mm`;
-  if (vertex !== undefined) return `${structure && structure !== "unknown" ? `${structure} ` : ""}vertex ${vertex}`;
-  if (voxel) return `voxel [${voxel.join(", ")}]`;
-  return name ?? nodes?.join(" – ") ?? `index ${index}`;
 }
 
 /** What is tested, as a noun phrase without its article. */

@@ -1,0 +1,156 @@
+import type { Vector3 } from "../../formats/layout.js";
+import { transform } from "../../study/grid.js";
+import { blankPlate, outranks, type PaintOptions, type Picture, type Point, paint, peaksIn } from "./picture.js";
+import type { Volume } from "./volume.js";
+
+export type Plane = "sagittal" | "coronal" | "axial";
+
+/** The axes of a position that run rightwards, upwards and through each plane. The person's left is on the left. */
+export const PLANE_AXES: Record<Plane, Vector3> = { sagittal: [1, 2, 0], coronal: [0, 2, 1], axial: [0, 1, 2] };
+
+/** Voxels of margin, so that an outline at the edge is not cut off. */
+const MARGIN = 1;
+
+/** The width and height of a plane's view. */
+export function extentMm({ low, high, sizesMm }: Volume, plane: Plane): [number, number] {
+  const [across, up] = PLANE_AXES[plane].map((axis) => (high[axis] - low[axis] + 1 + 2 * MARGIN) * sizesMm[axis]);
+  return [across, up];
+}
+
+/** The finest pixel at which these planes, side by side, fit in a box of pixels. */
+export function pixelMmToFit(volume: Volume, planes: readonly Plane[], width: number, height: number): number {
+  const extents = planes.map((plane) => extentMm(volume, plane));
+  return Math.max(extents.reduce((sum, [mm]) => sum + mm, 0) / width, ...extents.map(([, mm]) => mm / height));
+}
+
+/** Ties a view's pixels to positions. */
+function frameOf(volume: Volume, plane: Plane, pixelMm: number) {
+  const [across, up, through] = PLANE_AXES[plane];
+  const [width, height] = extentMm(volume, plane).map((mm) => Math.max(1, Math.floor(mm / pixelMm + 1e-6)));
+  const [left, top] = [volume.low[across] - MARGIN - 0.5, volume.high[up] + MARGIN + 0.5];
+  const columns = volume.high[across] - volume.low[across] + 1 + 2 * MARGIN;
+  const rows = volume.high[up] - volume.low[up] + 1 + 2 * MARGIN;
+  const pointOf = (position: Vector3): Point => ({
+    x: ((position[across] - left) * width) / columns,
+    y: ((top - position[up]) * height) / rows,
+  });
+  const sides: Picture["sides"] = !volume.grid.oriented ? undefined : plane === "sagittal" ? ["P", "A"] : ["L", "R"];
+  return { across, up, through, width, height, left, top, columns, rows, pointOf, sides };
+}
+
+type Frame = ReturnType<typeof frameOf>;
+
+/** Spreads one feature per voxel of the plane over the pixels. A pixel that covers several keeps any that passed. */
+function spread({ figure }: Volume, { width, height, columns, rows }: Frame, cells: Int32Array) {
+  const plate = blankPlate(width, height);
+  const columnAt = Int32Array.from({ length: width }, (_, x) => ((x + 0.5) * columns) / width);
+  const cellAt = new Int32Array(width * height);
+  for (let y = 0, at = 0; y < height; y++) {
+    const start = columns * Math.floor(((y + 0.5) * rows) / height);
+    for (let x = 0; x < width; x++, at++) {
+      cellAt[at] = start + columnAt[x];
+      plate.features[at] = cells[cellAt[at]];
+    }
+  }
+  for (let cell = 0; cell < cells.length && (width < columns || height < rows); cell++) {
+    if (cells[cell] < 0 || !figure.passed[cells[cell]]) continue;
+    const x = Math.floor((((cell % columns) + 0.5) * width) / columns);
+    const at = x + width * Math.floor(((Math.floor(cell / columns) + 0.5) * height) / rows);
+    if (!outranks(figure, cells[cell], plate.features[at])) continue;
+    plate.features[at] = cells[cell];
+    cellAt[at] = cell;
+  }
+  return { plate, cellAt };
+}
+
+/** Calls `visit` for each voxel of one slice, in rows from the top. */
+function eachVoxel(volume: Volume, frame: Frame, depth: number, visit: (cell: number, feature: number) => void) {
+  const at = [depth, depth, depth];
+  for (let row = 0, cell = 0; row < frame.rows; row++) {
+    at[frame.up] = frame.top - 0.5 - row;
+    for (let column = 0; column < frame.columns; column++, cell++) {
+      at[frame.across] = frame.left + 0.5 + column;
+      const feature = volume.featureAt(at[0], at[1], at[2]);
+      if (feature >= 0) visit(cell, feature);
+    }
+  }
+}
+
+/** Millimetres only where the whole slice has one coordinate and the file records the sides. */
+function titleOf({ grid, axes, voxelOf }: Volume, through: number, position: Vector3): string {
+  const voxel = voxelOf(position);
+  const oblique = [0, 1, 2].some((axis) => axis !== axes[through] && Math.abs(grid.affine[through][axis]) > 1e-3);
+  if (!grid.oriented || oblique) return `${"ijk"[axes[through]]} = ${voxel[axes[through]]}`;
+  return `${"xyz"[through]} = ${Math.round(transform(grid.affine, voxel)[through])}`.replace("-", "−");
+}
+
+/** The slice through a position. `cursor` is where that position falls. */
+export function sliceOf(
+  volume: Volume,
+  plane: Plane,
+  position: Vector3,
+  pixelMm: number,
+  options?: PaintOptions,
+): Picture & { cursor: Point } {
+  const { figure, backdrop, axes, signs } = volume;
+  const frame = frameOf(volume, plane, pixelMm);
+  const { across, up, through, width, height, columns, rows } = frame;
+  const cells = new Int32Array(columns * rows).fill(-1);
+  eachVoxel(volume, frame, position[through], (cell, feature) => {
+    cells[cell] = feature;
+  });
+  const { plate } = spread(volume, frame, cells);
+  const voxel = Float64Array.from(volume.voxelOf(position));
+  for (let y = 0, at = 0; y < height; y++) {
+    voxel[axes[up]] = signs[up] * (frame.top - ((y + 0.5) * rows) / height);
+    for (let x = 0; x < width; x++, at++) {
+      voxel[axes[across]] = signs[across] * (frame.left + ((x + 0.5) * columns) / width);
+      if (backdrop) plate.greys[at] = backdrop.greyAt(voxel[0], voxel[1], voxel[2]);
+      else if (plate.features[at] >= 0) plate.greys[at] = volume.greyOf(plate.features[at]);
+    }
+  }
+  const locate = (feature: number) => {
+    const found = volume.positionOf(feature);
+    return found && found[through] === position[through] ? frame.pointOf(found) : undefined;
+  };
+  return {
+    ...paint(figure, volume.scale, plate, options),
+    title: titleOf(volume, through, position),
+    sides: frame.sides,
+    peaks: peaksIn(figure, locate),
+    locate,
+    cursor: frame.pointOf(position),
+  };
+}
+
+/** A glass brain: the strongest value along each line of sight, over a grey that deepens with thickness. */
+export function glassOf(volume: Volume, plane: Plane, pixelMm: number, options?: PaintOptions): Picture {
+  const { figure } = volume;
+  const frame = frameOf(volume, plane, pixelMm);
+  const cells = new Int32Array(frame.columns * frame.rows).fill(-1);
+  const depths = new Int32Array(cells.length);
+  const keep = (cell: number, feature: number) => {
+    depths[cell]++;
+    if (outranks(figure, feature, cells[cell])) cells[cell] = feature;
+  };
+  for (let depth = volume.low[frame.through]; depth <= volume.high[frame.through]; depth++) {
+    eachVoxel(volume, frame, depth, keep);
+  }
+  const deepest = depths.reduce((most, depth) => Math.max(most, depth), 1);
+  const { plate, cellAt } = spread(volume, frame, cells);
+  for (let at = 0; at < cellAt.length; at++) {
+    if (plate.features[at] >= 0) plate.greys[at] = 240 - (26 * depths[cellAt[at]]) / deepest;
+  }
+  const locate = (feature: number) => {
+    const found = volume.positionOf(feature);
+    return found && frame.pointOf(found);
+  };
+  return {
+    // The largest of many null values is not small, so a projection needs more fading than a slice.
+    ...paint(figure, volume.scale, plate, { ...options, fade: 0.55 }),
+    title: plane,
+    sides: frame.sides,
+    peaks: peaksIn(figure, locate),
+    locate,
+  };
+}
