@@ -1,4 +1,4 @@
-import { readdir } from "node:fs/promises";
+import { readdir, readFile, writeFile } from "node:fs/promises";
 import asc from "assemblyscript/asc";
 
 // Each file at the top of assembly/ is an entry, so its exports are the kernel's exports.
@@ -8,7 +8,13 @@ const { error } = await asc.main(
     ...entries.map((name) => `assembly/${name}`),
     ...["--outFile", "dist/kernel.wasm", "--bindings", "raw", "-O3", "--debug"],
     ...["--runtime", "stub", "--noAssert", "--use", "abort=", "--enable", "simd"],
+    // This warns of vectors passed between files, though none reaches the host.
+    ...["--disableWarning", "112"],
   ],
   { stdout: process.stdout, stderr: process.stderr },
 );
 if (error) process.exit(1);
+
+// The host calls the kernel without the generated glue, so it holds kernel objects by their addresses.
+const types = await readFile("dist/kernel.d.ts", "utf8");
+await writeFile("dist/kernel.d.ts", types.replace(/: __Internref\d+/g, ": number"));

@@ -1,6 +1,5 @@
 // A lane runs one batch at a time, either in a worker or on the calling thread.
-import { runtime } from "#platform/runtime";
-import { createKernel, type Kernel } from "./kernel.js";
+import { borrowKernel, kernelModule, returnKernel } from "./local.js";
 import type { Batch, Task, WorkerHandle } from "./task.js";
 
 export interface Lane<Output> {
@@ -15,13 +14,10 @@ const IDLE_WORKER_MS = 3000;
 const STEPS_UNTIMED = 64;
 const SLICE_MS = 40;
 
-let compiled: Promise<WebAssembly.Module> | undefined;
-const kernelModule = () => (compiled ??= runtime.loadKernel());
-const idleKernels: Kernel[] = [];
 const idleWorkers = new Map<WorkerHandle, ReturnType<typeof setTimeout>>();
 
 export async function inlineLane<I, O>(task: Task<I, O>, input: I): Promise<Lane<O>> {
-  const kernel = idleKernels.pop() ?? (await createKernel(await kernelModule()));
+  const kernel = await borrowKernel();
   let cancelled = false;
   let sliceStart = performance.now();
   let untimedSteps = 0;
@@ -41,7 +37,7 @@ export async function inlineLane<I, O>(task: Task<I, O>, input: I): Promise<Lane
       }
       throw new Error("The stage was cancelled.");
     },
-    release: () => void idleKernels.push(kernel),
+    release: () => returnKernel(kernel),
     cancel() {
       cancelled = true;
     },

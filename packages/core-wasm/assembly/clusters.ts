@@ -1,0 +1,51 @@
+import { get, set } from "./lib/arrays";
+import { Graph } from "./lib/graph";
+import { Hits } from "./lib/hits";
+import { collectHits } from "./lib/strength";
+import { Enhancer } from "./lib/tfce";
+
+export function createGraph(features: i32, start: usize, links: usize, nodes: i32, weights: usize): Graph {
+  return new Graph(features, start, links, nodes, weights);
+}
+
+/** The features of a map of correlations that are stronger than `cut`. */
+export function hitsOfMap(map: usize, features: i32, tail: i32, cut: f32): Hits {
+  const hits = new Hits();
+  collectHits(map, features, tail, cut, 0, hits);
+  return hits;
+}
+
+export function clusterHits(graph: Graph, hits: Hits, cut: f32, df: f32): void {
+  graph.cluster(hits, cut, df);
+}
+
+export function largestExtent(graph: Graph): f64 {
+  return graph.largestExtent;
+}
+
+export function largestMass(graph: Graph): f64 {
+  return graph.largestMass;
+}
+
+/** After `clusterHits`: numbers the clusters from 1 in `labels`, lists extent and mass for each, and counts them. */
+export function labelClusters(graph: Graph, hits: Hits, labels: usize, measures: usize): i32 {
+  let count = 0;
+  for (let hit = 0; hit < hits.count; hit++) {
+    const root = get<i32>(graph.parents, hit);
+    if (root === hit) {
+      set<f64>(measures, count * 2, get<f64>(graph.extents, root));
+      set<f64>(measures, count * 2 + 1, get<f64>(graph.masses, root));
+      count++;
+    }
+    set<i32>(labels, hits.feature(hit), root === hit ? count : get<i32>(labels, hits.feature(root)));
+  }
+  return count;
+}
+
+export function createEnhancer(graph: Graph): Enhancer {
+  return new Enhancer(graph);
+}
+
+export function enhanceMap(enhancer: Enhancer, map: usize, tail: i32, df: f32, out: usize): f64 {
+  return enhancer.enhance(map, tail, df, out);
+}

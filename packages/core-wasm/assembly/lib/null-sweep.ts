@@ -1,0 +1,112 @@
+import { allocate, at, get, roundUp, set } from "./arrays";
+import { createHitLists, hitList } from "./hits";
+import { packRow, paddedPeople, product4x8 } from "./product-4x8";
+import { Statistic } from "./statistic";
+import { collectHits, strengths } from "./strength";
+import { Tile } from "./tile";
+
+function largestStrength(line: usize, features: i32, tail: i32): f32 {
+  let low = f32x4.splat(-1);
+  let high = low;
+  for (const end = at<f32>(line, features); line < end; line += 32) {
+    low = f32x4.pmax(low, strengths(v128.load(line), tail));
+    high = f32x4.pmax(high, strengths(v128.load(line, 16), tail));
+  }
+  const both = f32x4.pmax(low, high);
+  return max(
+    max(f32x4.extract_lane(both, 0), f32x4.extract_lane(both, 1)),
+    max(f32x4.extract_lane(both, 2), f32x4.extract_lane(both, 3)),
+  );
+}
+
+/** Passes a batch of draws over tiles, keeping of each null map only what the corrections need. */
+@unmanaged
+export class NullSweep {
+  /** Each draw's largest strength. */
+  maxima: usize;
+  /** Each draw's features above `cut`, when clusters are wanted. */
+  hits: usize = 0;
+  cut: f32 = 0;
+  /** Counts of all strengths from 0 to 1, over every draw, when wanted. */
+  histogram: usize = 0;
+  bins: i32 = 0;
+  /** Each draw's whole map, when wanted. */
+  maps: usize = 0;
+  features: i32 = 0;
+  private rows: usize;
+  private addresses: usize = allocate<usize>(4);
+  private lines: usize;
+
+  constructor(
+    private tile: Tile,
+    private statistic: Statistic,
+    public draws: i32,
+    public tail: i32,
+  ) {
+    this.rows = allocate<i16>(roundUp(draws, 4) * statistic.probes * paddedPeople(tile.people));
+    this.lines = allocate<f32>(4 * statistic.probes * tile.width);
+    this.maxima = allocate<f32>(draws);
+    for (let draw = 0; draw < draws; draw++) set<f32>(this.maxima, draw, -1);
+  }
+
+  private row(index: i32): usize {
+    return at<i16>(this.rows, index * paddedPeople(this.tile.people));
+  }
+
+  setProbes(draw: i32, probes: usize): void {
+    const people = this.tile.people;
+    const count = this.statistic.probes;
+    for (let j = 0; j < count; j++) packRow(this.row(draw * count + j), at<f64>(probes, j * people), people);
+  }
+
+  keepHits(cut: f32): void {
+    this.hits = createHitLists(this.draws);
+    this.cut = cut;
+  }
+
+  private count(line: usize): void {
+    const scale = f32x4.splat(<f32>this.bins);
+    const last = i32x4.splat(this.bins - 1);
+    const features = this.tile.features;
+    const histogram = this.histogram;
+    for (let feature = 0; feature < features; feature += 4) {
+      const place = at<f32>(line, feature);
+      const bins = i32x4.trunc_sat_f32x4_s(f32x4.mul(strengths(v128.load(place), this.tail), scale));
+      v128.store(place, i32x4.max_s(i32x4.min_s(bins, last), i32x4.splat(0)));
+    }
+    for (let feature = 0; feature < features; feature++) {
+      const place = at<u64>(histogram, get<i32>(line, feature));
+      store<u64>(place, load<u64>(place) + 1);
+    }
+  }
+
+  private keep(draw: i32, line: usize, firstFeature: i32): void {
+    const features = this.tile.features;
+    this.statistic.combine(line);
+    // Padding must not beat a map that is weak everywhere.
+    for (let feature = features; feature < this.tile.columns; feature++) set<f32>(line, feature, load<f32>(line));
+    const largest = largestStrength(line, features, this.tail);
+    set<f32>(this.maxima, draw, max(get<f32>(this.maxima, draw), largest));
+    if (this.hits && largest > this.cut) {
+      collectHits(line, features, this.tail, this.cut, firstFeature, hitList(this.hits, draw));
+    }
+    if (this.maps) memory.copy(at<f32>(this.maps, draw * this.features + firstFeature), line, (<usize>features) << 2);
+    if (this.histogram) this.count(line);
+  }
+
+  sweep(firstFeature: i32): void {
+    const tile = this.tile;
+    const probes = this.statistic.probes;
+    tile.packPanel();
+    this.statistic.prepare();
+    for (let first = 0; first < this.draws; first += 4) {
+      for (let line = 0; line < 4 * probes; line += 4) {
+        for (let j = 0; j < 4; j++) set<usize>(this.addresses, j, this.row(first * probes + line + j));
+        product4x8(this.addresses, tile.panel, tile.people, tile.columns, at<f32>(this.lines, line * tile.columns));
+      }
+      for (let draw = first; draw < min(first + 4, this.draws); draw++) {
+        this.keep(draw, at<f32>(this.lines, (draw - first) * probes * tile.columns), firstFeature);
+      }
+    }
+  }
+}

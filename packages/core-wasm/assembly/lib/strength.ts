@@ -1,0 +1,32 @@
+import { at, get } from "./arrays";
+import { Hits } from "./hits";
+
+/** How far four correlations go in the direction looked for: `tail` is 1, -1, or 0 for both. */
+export function strengths(r: v128, tail: i32): v128 {
+  const flip = i32x4.splat(tail < 0 ? i32.MIN_VALUE : 0);
+  return v128.and(v128.xor(r, flip), i32x4.splat(tail ? -1 : i32.MAX_VALUE));
+}
+
+export function strengthOf(r: f32, tail: i32): f32 {
+  return tail ? r * <f32>tail : abs(r);
+}
+
+/** One bit for each of 8 correlations whose strength is above its bar. */
+export function above(values: usize, tail: i32, lowBars: v128, highBars: v128): i32 {
+  const low = f32x4.gt(strengths(v128.load(values), tail), lowBars);
+  const high = f32x4.gt(strengths(v128.load(values, 16), tail), highBars);
+  return i16x8.bitmask(i16x8.narrow_i32x4_s(low, high));
+}
+
+/** Adds to `hits` the correlations stronger than `cut`. `values` is readable up to a multiple of 8. */
+export function collectHits(values: usize, count: i32, tail: i32, cut: f32, firstFeature: i32, hits: Hits): void {
+  const cuts = f32x4.splat(cut);
+  for (let first = 0; first < count; first += 8) {
+    for (let bits = inline.always(above(at<f32>(values, first), tail, cuts, cuts)); bits; bits &= bits - 1) {
+      const index = first + ctz(bits);
+      if (index >= count) break;
+      const r = get<f32>(values, index);
+      hits.push(firstFeature + index, strengthOf(r, tail), r < 0);
+    }
+  }
+}

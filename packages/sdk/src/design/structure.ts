@@ -1,0 +1,54 @@
+import { InputError } from "../errors.js";
+import type { Table } from "../formats/table.js";
+import { categoryOf, findColumn } from "../formats/tables/columns.js";
+import type { DesignOptions } from "./terms.js";
+
+/** Who depends on whom. Declared once, it governs shuffles, sign flips, folds, bootstraps and intervals. */
+export interface Structure {
+  people: number;
+  /** Families, or people on their own. These are what is independent. Members of one kind stand together. */
+  units: number[][];
+  /** Each person's site and family type as one number: only people of a kind may swap. */
+  kinds: Int32Array;
+  /** Groups of units with the same kinds of member, which may swap whole. */
+  alike: number[][];
+  /** Each person's site; all 0 without one. */
+  sites: Int32Array;
+}
+
+/** Positions grouped by key, in order of first appearance. */
+export function groupPositions(keys: Iterable<string | number>): number[][] {
+  const groups = new Map<string | number, number[]>();
+  let position = 0;
+  for (const key of keys) {
+    if (!groups.has(key)) groups.set(key, []);
+    groups.get(key)?.push(position++);
+  }
+  return [...groups.values()];
+}
+
+export function structureOf(table: Table, { family, familyType, site }: DesignOptions): Structure {
+  if (familyType !== undefined && family === undefined) {
+    throw new InputError("conflicting-options", {
+      culprit: "--family-type",
+      problem: "--family-type tells kinds of family apart, but no families are named.",
+      fix: "Give --family too.",
+    });
+  }
+  const people = table.rowCount;
+  const codesOf = (name: string | undefined, absent: number) =>
+    name === undefined ? new Int32Array(people).fill(absent) : categoryOf(findColumn(table, name)).codes;
+  const sites = codesOf(site, 0);
+  const types = codesOf(familyType, -1);
+  const families = groupPositions(codesOf(family, -1).map((code, person) => (code < 0 ? -1 - person : code)));
+
+  const kinds = new Int32Array(people);
+  for (const members of families) {
+    // A twin whose pair is absent is like any other person on their own.
+    for (const person of members)
+      kinds[person] = sites[person] * (people + 1) + (members.length > 1 ? types[person] + 1 : 0);
+  }
+  const units = families.map((members) => members.sort((a, b) => kinds[a] - kinds[b] || a - b));
+  const alike = groupPositions(units.map((members) => members.map((person) => kinds[person]).join()));
+  return { people, units, kinds, alike, sites };
+}

@@ -1,0 +1,22 @@
+/** How many of the ascending values are at least `value`. */
+export function countAtLeast(sorted: ArrayLike<number>, value: number): number {
+  let low = 0;
+  let high = sorted.length;
+  if (value <= sorted[0]) return high;
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (sorted[middle] < value) low = middle + 1;
+    else high = middle;
+  }
+  return sorted.length - low;
+}
+
+/** The observed labelling counts as one draw, so the smallest p is 1 / (draws + 1). */
+export const permutationP = (sortedNull: ArrayLike<number>, observed: number): number =>
+  (countAtLeast(sortedNull, observed) + 1) / (sortedNull.length + 1);
+
+/** The value that an observed one must exceed for p ≤ alpha; undefined when there are too few draws for that. */
+export function criticalValue(sortedNull: ArrayLike<number>, alpha: number): number | undefined {
+  const allowed = Math.floor(alpha * (sortedNull.length + 1) + 1e-9);
+  return sortedNull[sortedNull.length - allowed];
+}

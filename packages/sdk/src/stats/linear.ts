@@ -1,0 +1,91 @@
+// Vectors over people. Maps never come through here: they go through the kernel.
+
+export type Vector = Float64Array;
+
+/** A column whose residual is this much shorter than itself is a combination of the others. */
+const DEPENDENT = 1e-7;
+
+export function dot(a: ArrayLike<number>, b: ArrayLike<number>): number {
+  let sum = 0;
+  for (let i = 0; i < a.length; i++) sum += a[i] * b[i];
+  return sum;
+}
+
+export const lengthOf = (values: ArrayLike<number>): number => Math.sqrt(dot(values, values));
+
+export function meanOf(values: ArrayLike<number>): number {
+  let sum = 0;
+  for (let i = 0; i < values.length; i++) sum += values[i];
+  return sum / values.length;
+}
+
+export function centred(values: Vector): Vector {
+  const mean = meanOf(values);
+  return values.map((value) => value - mean);
+}
+
+/** What is left of `values` once an orthonormal basis is removed. */
+export function residualOf(values: ArrayLike<number>, basis: readonly Vector[]): Vector {
+  const residual = Float64Array.from(values);
+  for (const column of basis) {
+    const weight = dot(residual, column);
+    for (let i = 0; i < residual.length; i++) residual[i] -= weight * column[i];
+  }
+  return residual;
+}
+
+/** The residual scaled to unit length, or undefined when the basis leaves nothing. */
+export function unitResidual(values: ArrayLike<number>, basis: readonly Vector[]): Vector | undefined {
+  const whole = lengthOf(values);
+  let residual = residualOf(values, basis);
+  // A second pass restores the orthogonality that cancellation cost the first.
+  if (lengthOf(residual) < whole / 100) residual = residualOf(residual, basis);
+  const length = lengthOf(residual);
+  if (!(length > DEPENDENT * whole)) return undefined;
+  for (let i = 0; i < residual.length; i++) residual[i] /= length;
+  return residual;
+}
+
+/** An orthonormal vector for each column, beyond `basis`. A column that adds nothing gives zeros. */
+export function orthonormalise(columns: readonly Vector[], basis: readonly Vector[] = []): Vector[] {
+  const all = [...basis];
+  for (const column of columns) all.push(unitResidual(column, all) ?? new Float64Array(column.length));
+  return all.slice(basis.length);
+}
+
+/**
+ * Like `orthonormalise`, but fitted in the people whose `training` is 1 and only evaluated in the others. A column
+ * that adds nothing in training, such as a category that is absent there, gives zeros and so a coefficient of 0.
+ */
+export function trainingBasis(columns: readonly Vector[], training: Vector): Vector[] {
+  const basis: Vector[] = [];
+  const trainingDot = (a: Vector, b: Vector) => {
+    let sum = 0;
+    for (let i = 0; i < a.length; i++) sum += training[i] * a[i] * b[i];
+    return sum;
+  };
+  for (const column of columns) {
+    const residual = column.slice();
+    for (const earlier of [...basis, ...basis]) {
+      const weight = trainingDot(residual, earlier);
+      for (let i = 0; i < residual.length; i++) residual[i] -= weight * earlier[i];
+    }
+    const length = Math.sqrt(trainingDot(residual, residual));
+    const scale = length > DEPENDENT * lengthOf(column) ? 1 / length : 0;
+    basis.push(residual.map((value) => value * scale));
+  }
+  return basis;
+}
+
+/** Each person's leverage under an orthonormal basis. */
+export function leverages(basis: readonly Vector[], people: number): Vector {
+  const sums = new Float64Array(people);
+  for (const column of basis) for (let i = 0; i < people; i++) sums[i] += column[i] ** 2;
+  return sums;
+}
+
+export function joined(vectors: readonly Vector[]): Vector {
+  const all = new Float64Array(vectors.length * (vectors[0]?.length ?? 0));
+  for (const [index, vector] of vectors.entries()) all.set(vector, index * vector.length);
+  return all;
+}
