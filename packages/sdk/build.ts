@@ -21,6 +21,7 @@ await build({
     ...Object.fromEntries(["fs", "path", "url", "module"].map((name) => [name, `node:${name}`])),
     papaparse: "papaparse/papaparse.min.js",
   },
+  loader: { ".ttf": "dataurl" },
   external: ["#platform/*", "*.wasm", "node:*"],
 });
 await copyFile(fileURLToPath(import.meta.resolve("@truer/core-wasm/kernel.wasm")), "dist/platform/kernel.wasm");

@@ -52,6 +52,8 @@ export interface Mark {
 export interface IntervalsFigure {
   kind: "intervals";
   axis: string;
+  /** The values are correlations, and are printed as such: .12 and not 0.123. */
+  correlation?: boolean;
   /** A `note` is a few words on what the row estimates. */
   rows: { label: string; value: number; ci?: [number, number]; tone: Tone; note?: string }[];
   /** Lines across all rows, such as the reliability ceiling. */

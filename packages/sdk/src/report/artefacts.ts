@@ -1,0 +1,64 @@
+import { type Artefact, textArtefact } from "../formats/source.js";
+import type { Envelope } from "../registry/result.js";
+import { pageHtml, type Rendered } from "./documents/html.js";
+import { latexTable } from "./documents/latex.js";
+import { methodsMarkdown } from "./documents/markdown.js";
+import { tsvTable } from "./documents/tsv.js";
+import { svgOf } from "./drawing/svg.js";
+import { drawFigure } from "./figures/index.js";
+import type { Background } from "./pixels/backdrop.js";
+import type { Figure, Presentation } from "./presentation.js";
+
+function once<T>(make: () => T): () => T {
+  let made: T;
+  return () => (made ??= make());
+}
+
+/** Ids become file names, so nothing in one may leave the folder. */
+const stemOf = ({ id }: { id: string }) => id.replace(/[^\w-]/g, "_");
+const encode = (text: string) => new TextEncoder().encode(text);
+
+export function renderFigure(figure: Figure, background?: Background) {
+  const drawn = once(() => drawFigure(figure, background));
+  const svg = once(() => svgOf(drawn().drawing, drawn().caption));
+  return { figure, drawn, svg };
+}
+
+const blocksOf = ({ sections }: Presentation) => sections.flatMap((section) => section.blocks);
+
+export const figuresOf = (presentation: Presentation, background?: Background) =>
+  blocksOf(presentation).flatMap((block) =>
+    block.kind === "table" || block.kind === "text" ? [] : renderFigure(block, background),
+  );
+
+export async function pageOf(
+  presentation: Presentation,
+  result: Envelope<object>,
+  figures: ReturnType<typeof figuresOf>,
+) {
+  const rendered: Rendered = new Map();
+  for (const { figure, drawn, svg } of figures) {
+    rendered.set(figure, { svg: await svg(), width: drawn().drawing.width, caption: drawn().caption });
+  }
+  return pageHtml(presentation, result, rendered);
+}
+
+export function artefactsOf(presentation: Presentation, result: Envelope<object>, background?: Background): Artefact[] {
+  const tables = blocksOf(presentation).filter((block) => block.kind === "table");
+  const figures = figuresOf(presentation, background);
+  return [
+    { name: "report.html", bytes: async () => encode(await pageOf(presentation, result, figures)) },
+    ...(presentation.methods.length ? [textArtefact("methods.md", () => methodsMarkdown(presentation))] : []),
+    ...tables.flatMap((table) => [
+      textArtefact(`tables/${stemOf(table)}.tsv`, () => tsvTable(table)),
+      textArtefact(`tables/${stemOf(table)}.tex`, () => latexTable(table)),
+    ]),
+    ...figures.flatMap(({ figure, drawn, svg }) =>
+      Object.entries({
+        svg: async () => encode(await svg()),
+        pdf: async () => (await import("./drawing/pdf.js")).pdfOf(drawn().drawing),
+        png: async () => (await import("./drawing/raster.js")).printPngOf(drawn().drawing),
+      }).map(([extension, bytes]) => ({ name: `figures/${stemOf(figure)}.${extension}`, bytes })),
+    ),
+  ];
+}

@@ -1,0 +1,112 @@
+import { flagOf } from "../../registry/options.js";
+import type { Envelope } from "../../registry/result.js";
+import { countOf, formatCount, listOf } from "../../wording.js";
+import { FULL_WIDTH } from "../drawing/drawing.js";
+import type { Block, Figure, Presentation, TableBlock } from "../presentation.js";
+import { escapeMarkup as text } from "../text.js";
+import { STYLE } from "./style.js";
+
+export type Rendered = Map<Figure, { svg: string; width: number; caption: string }>;
+
+/** The page stays small and printable; a table's own files hold every row. */
+const MOST_ROWS = 100;
+const LONG_CELL = 30;
+
+// Even if some text did become markup, it could neither run nor fetch anything.
+const POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'";
+
+const paragraphs = (texts: string[]) => texts.map((paragraph) => `<p>${text(paragraph)}</p>`).join("\n");
+const section = (title: string, body: string, id?: string) =>
+  `<section${id ? ` id="${id}"` : ""}>\n<h2>${text(title)}</h2>\n${body}\n</section>`;
+
+function tableHtml({ id, caption, columns, rows }: TableBlock, number: number): string {
+  const shown = rows.slice(0, MOST_ROWS);
+  const classes = columns.map(({ numeric }, at) =>
+    shown.some((row) => row[at].length > LONG_CELL) && !numeric ? ' class="long"' : numeric ? ' class="number"' : "",
+  );
+  const line = (tag: string, cells: string[]) =>
+    `<tr>${cells.map((cell, at) => `<${tag}${classes[at]}>${text(cell)}</${tag}>`).join("")}</tr>`;
+  const cut =
+    rows.length > MOST_ROWS
+      ? ` The first ${MOST_ROWS} of ${formatCount(rows.length)} rows; all are in tables/${id}.tsv.`
+      : "";
+  return `<figure class="table${rows.length <= 15 ? " short" : ""}">
+<figcaption><b>Table ${number}.</b> ${text(caption + cut)}</figcaption>
+<div class="scroll"><table class="${columns.length > 7 ? "wide" : columns.length < 5 ? "few" : ""}">
+<thead>${line(
+    "th",
+    columns.map(({ label }) => label),
+  )}</thead>
+<tbody>
+${shown.map((row) => line("td", row)).join("\n")}
+</tbody></table></div>
+</figure>`;
+}
+
+/** Files go by their last name only, since a report is often shared and a path can say too much. */
+function settingsHtml({ settings, timing }: Envelope<object>): string {
+  const show = (value: unknown): string =>
+    Array.isArray(value)
+      ? value.map(show).join(", ")
+      : typeof value === "object"
+        ? JSON.stringify(value)
+        : String(value);
+  const files = Object.entries(timing.paths ?? {}).map(([name, paths]) => [
+    name,
+    listOf(
+      paths.map((path) => path.split("/").at(-1) ?? path),
+      2,
+    ),
+  ]);
+  const entries = [...files, ...Object.entries(settings)]
+    .filter(([, value]) => value != null && show(value))
+    .map(([name, value]) => `<div><dt>${text(flagOf(name).slice(2))}</dt><dd>${text(show(value))}</dd></div>`);
+  return `<dl>\n${entries.join("\n")}\n</dl>`;
+}
+
+export function pageHtml(presentation: Presentation, result: Envelope<object>, rendered: Rendered): string {
+  const { title, headline, sections, methods, references } = presentation;
+  const { warnings } = result;
+  let [tables, figures] = [0, 0];
+  const blockHtml = (block: Block): string => {
+    if (block.kind === "text") return paragraphs([block.text]);
+    if (block.kind === "table") return tableHtml(block, ++tables);
+    const { svg = "", width = 0, caption = "" } = rendered.get(block) ?? {};
+    return `<figure class="picture" style="--share: ${(width / FULL_WIDTH).toFixed(3)}">
+<div class="scroll">${svg}</div>
+<figcaption><b>Figure ${++figures}.</b> ${text(caption)}</figcaption>
+</figure>`;
+  };
+  const warningList = `<ul class="warnings">\n${warnings.map(({ message }) => `<li>${text(message)}</li>`).join("\n")}\n</ul>`;
+  const referenceList = references.length
+    ? `\n<h3>References</h3>\n<div class="references">${paragraphs(references)}</div>`
+    : "";
+  const body = [
+    ...sections.map(({ title, blocks }) => section(title, blocks.map(blockHtml).join("\n"))),
+    warnings.length && section("Warnings", warningList, "warnings"),
+    methods.length && section("Methods", paragraphs(methods) + referenceList),
+    section("Settings", settingsHtml(result)),
+  ];
+  return `<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="${POLICY}">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>${text(title)}</title>
+<style>${STYLE}</style>
+</head>
+<body>
+<header>
+<p class="origin">truer ${text(result.analysis)} · version ${text(result.version)}</p>
+<h1>${text(title)}</h1>
+<div class="answer">${paragraphs(headline)}</div>
+${warnings.length ? `<p class="aside">Read the <a href="#warnings">${countOf(warnings.length, "warning")}</a> before relying on this.</p>` : ""}
+</header>
+<main>
+${body.filter(Boolean).join("\n")}
+</main>
+</body>
+</html>
+`;
+}
