@@ -20,7 +20,6 @@ export interface Dropped {
   reason: string;
 }
 
-/** People (or trials) by features. `ids`, `rows` and the rows of `table` share one order: sorted by id. */
 export interface Study {
   ids: string[];
   rows: FeatureRow[];
@@ -34,6 +33,12 @@ export interface Study {
   warnings: Warning[];
   /** Takes one value per layout element. `writeFeatures` takes one per feature. */
   write: MapWriter;
+  /** The rows are differences: each person's map less their second map. */
+  paired?: true;
+  /** The fewest people in whom a feature had to be non-zero, whether it was asked for or the default for binary maps. */
+  minPeople?: number;
+  /** When the space was fixed beforehand: the features that some map lacks. They are 0 in every row. */
+  lacking?: Int32Array;
 }
 
 /**
