@@ -1,6 +1,5 @@
 // Upper tails throughout: brain maps live where 1 - cdf has long since rounded to zero.
 import betainc from "@stdlib/math-base-special-betainc";
-import betaincinv from "@stdlib/math-base-special-betaincinv";
 import erfc from "@stdlib/math-base-special-erfc";
 import erfcinv from "@stdlib/math-base-special-erfcinv";
 
@@ -15,6 +14,14 @@ export const rToT = (r: number, df: number): number => r * Math.sqrt(df / (1 - r
 export const twoSidedP = (r: number, df: number, terms = 1): number =>
   betainc(Math.min(r * r, 1), terms / 2, df / 2, true, true);
 
-/** The inverse of `twoSidedP`. */
-export const criticalR = (p: number, df: number, terms = 1): number =>
-  p >= 1 ? 0 : Math.sqrt(betaincinv(p, terms / 2, df / 2, true));
+/** The inverse of `twoSidedP`, by bisection: the library's inverse is large, and loads a terminal logger. */
+export function criticalR(p: number, df: number, terms = 1): number {
+  if (p >= 1) return 0;
+  let [low, high] = [0, 1];
+  for (let step = 0; step < 52; step++) {
+    const middle = (low + high) / 2;
+    if (twoSidedP(middle, df, terms) > p) low = middle;
+    else high = middle;
+  }
+  return (low + high) / 2;
+}

@@ -85,7 +85,11 @@ export function leverages(basis: readonly Vector[], people: number): Vector {
 }
 
 export function joined(vectors: readonly Vector[]): Vector {
-  const all = new Float64Array(vectors.length * (vectors[0]?.length ?? 0));
-  for (const [index, vector] of vectors.entries()) all.set(vector, index * vector.length);
+  const all = new Float64Array(vectors.reduce((sum, vector) => sum + vector.length, 0));
+  let filled = 0;
+  for (const vector of vectors) {
+    all.set(vector, filled);
+    filled += vector.length;
+  }
   return all;
 }
