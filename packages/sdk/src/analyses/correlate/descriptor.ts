@@ -32,7 +32,7 @@ export const correlateOptions = {
     list: true,
     choices: ["maxt", "cluster", "mass", "tfce", "fdr"],
     default: ["maxt"],
-    description: "Corrections for the many tests; cluster gives extent and mass. The first defines the findings",
+    description: "Corrections for the many tests; cluster gives both extent and mass",
   },
   permutations: { kind: "integer", default: 5000, min: 0, max: 1_000_000, description: "Draws; 0 skips the tests" },
   tail: {

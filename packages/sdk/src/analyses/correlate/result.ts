@@ -14,6 +14,7 @@ import {
   text,
   triple,
 } from "../../registry/schema.js";
+import { effectPlanSchema } from "../plan/from-effect.js";
 import type { correlateOptions } from "./descriptor.js";
 
 const place = {
@@ -59,7 +60,7 @@ const cluster = object({
   volumeMm3: optional(number()),
   areaMm2: optional(number()),
   mass: optional(number("Sum of the statistic above the cluster-forming threshold")),
-  pFwe: nullable(number("By the first correction; null when that is FDR")),
+  pFwe: nullable(number("By settings.findingsBy; its peak's by max-t when that is FDR")),
   p: object(
     {
       maxt: optional(number()),
@@ -70,7 +71,7 @@ const cluster = object({
     },
     "Its smallest corrected p (or q) under each correction",
   ),
-  survives: flag("Passes the first correction at alpha"),
+  survives: flag("Passes settings.findingsBy at alpha"),
   peak,
   subPeaks: list(peak),
   regions: list(object({ name: text(), share: number("Share of the cluster in this region") })),
@@ -164,6 +165,7 @@ export const fields = {
   ...effect,
   otherScores: list(object(effect), "The same for each score after the first"),
   ceiling: optional(number("The largest population r that the given reliabilities allow")),
+  plan: optional(effectPlanSchema),
   nullMaxima: optional(
     object({ edges: list(number()), counts: list(number()) }, "Histogram of the largest |r| in each draw"),
   ),
@@ -176,7 +178,12 @@ export type CorrelateSettings = Settings<typeof correlateOptions> & {
   scheme: "smith" | "sign-flip";
   /** Every sign flip was used, so `permutations` is their number less one. */
   enumerated: boolean;
-  /** Whole-sample |r| below which a feature is left out of the held-out test's statistic; 0 for none. */
+  /** The correction that defines the cluster table: cluster or mass when asked for, otherwise the first. */
+  findingsBy: Settings<typeof correlateOptions>["correct"][number];
+  /**
+   * The held-out test's statistic, for real and shuffled scores alike, leaves out features whose whole-sample r is more
+   * than this many standard errors short of what being picked in a fold implies.
+   */
   heldOutScreen: number;
 };
 
@@ -186,8 +193,8 @@ export type Cluster = Effect["clusters"][number];
 export type Corrected = NonNullable<Peak["corrected"]>;
 
 /**
- * Beside it come map layers, per feature: `r`, `t`, `clusters` (label numbers), `passed` (1 where the first
- * correction is passed), `mean`, `chosen` (share of folds) and one of corrected p per method, such as `p_maxt`.
+ * Beside it come map layers, per feature: `r`, `t`, `clusters` (label numbers), `passed` (1 where
+ * `findingsBy` is passed), `mean`, `chosen` (share of folds) and one of corrected p per method, such as `p_maxt`.
  * Layers of later scores end in `_2`, `_3` and so on.
  */
 export type CorrelateResult = InferFields<typeof fields> & Envelope<CorrelateSettings>;

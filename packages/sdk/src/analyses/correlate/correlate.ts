@@ -1,0 +1,68 @@
+import type { RunContext } from "../../context.js";
+import { threadCount } from "../../engine/stage.js";
+import { type Options, resolveOptions } from "../../registry/options.js";
+import { type Outcome, startResult } from "../../registry/result.js";
+import { histogramOf } from "../../stats/histogram.js";
+import { featureKind } from "../../study/place.js";
+import type { MapSet, Study } from "../../study/study.js";
+import { correlateOptions } from "./descriptor.js";
+import { type Analysed, analyseScore } from "./effect.js";
+import type { Region } from "./held-out/observed-folds.js";
+import { infer } from "./inference/infer.js";
+import { artefactsOf, mapsOf } from "./outputs.js";
+import { prepare } from "./prepare.js";
+import { rankRows } from "./ranks.js";
+import { replicationPlan } from "./replication.js";
+import type { CorrelateResult } from "./result.js";
+
+export type CorrelateOptions = Options<typeof correlateOptions>;
+
+export interface CorrelateOutcome extends Outcome<CorrelateResult> {
+  maps: MapSet;
+  /** For the first score: the region picked from everyone, and each fold's. A region's score is its signed sum. */
+  regions?: { circular: Region; folds(): Region[] };
+}
+
+export async function correlate(
+  given: Study,
+  options: CorrelateOptions,
+  context: RunContext = {},
+): Promise<CorrelateOutcome> {
+  const finish = startResult("correlate", { threads: threadCount(context) });
+  const prepared = prepare(given, resolveOptions(correlateOptions, options));
+  const { study, models, structure, test, settings } = prepared;
+  // Ranking two values only rescales them.
+  const ranks = settings.method === "rank" && !study.binary;
+  const rows = ranks ? await rankRows(study.rows, settings.oneSample, context) : study.rows;
+  const { inferences, nullMaxima } = await infer(rows, models, test, settings.alpha, context);
+
+  const scores: Analysed[] = [];
+  for (const [index, model] of models.entries())
+    scores.push(await analyseScore(prepared, rows, model, inferences[index], context));
+  for (const [index, cluster] of scores.flatMap(({ effect }) => effect.clusters).entries()) cluster.id = index + 1;
+
+  const [first, ...others] = scores;
+  const maps = mapsOf(study, scores, test.methods);
+  const result: CorrelateResult = {
+    subjects: study.ids.length,
+    features: rows[0].length,
+    featureKind: featureKind(study.space),
+    families: settings.family === undefined ? undefined : structure.units.length,
+    sites: settings.site === undefined ? undefined : new Set(structure.sites).size,
+    dropped: study.dropped,
+    ...first.effect,
+    otherScores: others.map(({ effect }) => effect),
+    ceiling: prepared.ceiling,
+    plan: replicationPlan(first, settings, rows[0].length),
+    nullMaxima: nullMaxima && histogramOf(nullMaxima),
+    ids: study.ids,
+    ...finish(settings, [...study.warnings, ...prepared.warnings]),
+  };
+  const { estimates } = first;
+  return {
+    result,
+    maps,
+    artefacts: artefactsOf(study, scores, maps),
+    regions: estimates && { circular: estimates.region, folds: estimates.foldRegions },
+  };
+}

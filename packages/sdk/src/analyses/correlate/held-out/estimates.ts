@@ -1,0 +1,107 @@
+import type { RunContext } from "../../../context.js";
+import type { Model } from "../../../design/model.js";
+import { permutationP } from "../../../resampling/p-value.js";
+import type { Shuffler } from "../../../resampling/shuffles.js";
+import { fisherInterval, type Interval, quantileOf } from "../../../stats/intervals.js";
+import { meanOf, type Vector } from "../../../stats/linear.js";
+import { cohensD, errorOf, scoreLength } from "../effect-size.js";
+import type { Effect } from "../result.js";
+import { type ObservedFold, observeFolds, type Region, regionOf } from "./observed-folds.js";
+import { addSums, pooledR, type Selection } from "./selection.js";
+import { shuffleFolds } from "./shuffled-folds.js";
+
+/** Folds share chance patterns, which gives the null a long right tail. These factors were found by simulation. */
+const STRETCH: Interval = [1.4, 1.1];
+/** Draws that differ from the real scores only by rounding tie with them. */
+const TIE = 1e-6;
+
+export interface Estimates extends Pick<Effect, "circular" | "shuffled" | "heldOut"> {
+  heldOutGivenGlobal?: { r: number; ci: Interval };
+  /** Picked from everyone. */
+  region: Region;
+  foldRegions(): Region[];
+  /** The share of folds that picked each feature. */
+  chosen?: Float32Array;
+}
+
+export interface EstimateOptions {
+  shuffler: Shuffler;
+  draws: number;
+  /** The whole sample's r map. */
+  r: Float32Array;
+  globalSignal?: Vector;
+}
+
+/** The score with the covariates removed, in its own units. */
+function adjustedScore(model: Model): number[] {
+  const [length, mean] = [scoreLength(model), model.test === "one-sample" ? 0 : meanOf(model.score)];
+  return Array.from(model.probes[0], (value) => mean + value * length);
+}
+
+/** Each person's held-out region score, averaged over the repeats. */
+function personScores({ folds, model }: Selection, observed: ObservedFold[]): number[] {
+  const repeats = folds.reduce((sum, tested) => sum + tested.length, 0) / model.people;
+  const scores = new Array<number>(model.people).fill(0);
+  for (const [fold, { brain }] of observed.entries()) {
+    for (const [place, person] of folds[fold].entries()) scores[person] += brain[place] / repeats;
+  }
+  return scores;
+}
+
+/** The circular, shuffled and held-out estimates under one selection rule. */
+export async function estimate(
+  selection: Selection,
+  options: EstimateOptions,
+  context: RunContext,
+): Promise<Estimates> {
+  const { model } = selection;
+  const { shuffler, draws, globalSignal } = options;
+  const observed = await observeFolds(selection, globalSignal, context);
+  const nulls = draws ? await shuffleFolds(selection, shuffler, draws, context) : undefined;
+  const [whole, folds] = [observed[observed.length - 1], observed.slice(0, -1)];
+  const region = regionOf(whole);
+  const score = adjustedScore(model);
+
+  const estimates: Estimates = {
+    region,
+    foldRegions: () => folds.map(regionOf),
+    circular: {
+      r: pooledR(whole.sums),
+      ...cohensD(model, pooledR(whole.sums)),
+      meanR: meanOf(Array.from(region.features, (feature) => Math.abs(options.r[feature]))),
+      features: whole.size,
+      fallback: whole.fallback,
+      points: { brain: whole.brain, score },
+    },
+  };
+  if (nulls) {
+    const sorted = nulls.circular.slice(1).sort();
+    const ci: Interval = [quantileOf(sorted, 0.025), quantileOf(sorted, 0.975)];
+    estimates.shuffled = { r: meanOf(sorted), ci, ...cohensD(model, meanOf(sorted)), draws };
+  }
+  if (!folds.length) return estimates;
+
+  const r = pooledR(addSums(folds.length, (fold) => folds[fold].sums));
+  const ci = fisherInterval(r, errorOf(model, shuffler.structure), STRETCH);
+  estimates.heldOut = {
+    r,
+    ci,
+    p: nulls ? permutationP(nulls.heldOut.slice(1).sort(), nulls.heldOut[0] - TIE) : null,
+    ...cohensD(model, r, ci),
+    featuresPerFold: folds.map(({ size }) => size),
+    fallbackShare: meanOf(folds.map(({ fallback }) => Number(fallback))),
+    trainingShare: 1 - meanOf(folds.map(({ brain }) => brain.length)) / model.people,
+    points: { brain: personScores(selection, folds), score },
+  };
+  const times = new Float32Array(options.r.length);
+  for (const fold of folds) for (const feature of regionOf(fold).features) times[feature]++;
+  estimates.chosen = times.map((count) => count / folds.length);
+  if (globalSignal) {
+    const given = pooledR(addSums(folds.length, (fold) => folds[fold].sumsGivenGlobal ?? folds[fold].sums));
+    estimates.heldOutGivenGlobal = {
+      r: given,
+      ci: fisherInterval(given, errorOf(model, shuffler.structure, 1), STRETCH),
+    };
+  }
+  return estimates;
+}

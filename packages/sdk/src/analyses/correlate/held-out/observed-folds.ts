@@ -1,0 +1,85 @@
+import type { RunContext } from "../../../context.js";
+import { runStage } from "../../../engine/stage.js";
+import type { Task } from "../../../engine/task.js";
+import type { Vector } from "../../../stats/linear.js";
+import { FoldSweep, putFolds, type Selection, type Sums } from "./selection.js";
+
+/** Features and the sign that each is summed with. */
+export interface Region {
+  features: Int32Array;
+  signs: Int8Array;
+}
+
+export interface ObservedFold {
+  /** Features picked. */
+  size: number;
+  /** Nothing passed the rule, so the best feature stands in. */
+  fallback: boolean;
+  /** Bit 2 × feature, or the next bit for a negative sign. */
+  picks: Uint32Array;
+  sums: Sums;
+  /** The same with the global signal among the covariates. */
+  sumsGivenGlobal?: Sums;
+  /** The region score of each test person; of everyone, for the whole sample. */
+  brain: number[];
+}
+
+export const observedFoldsTask: Task<Selection & { globalSignal?: Vector }, ObservedFold[]> = {
+  analysis: "correlate",
+  name: "observed-folds",
+  *run({ globalSignal, ...selection }, { first, count }, kernel) {
+    const { model, rows } = selection;
+    const folds = selection.folds.slice(first, first + count);
+    const sweep = new FoldSweep(kernel, { ...selection, folds }, 1, true);
+    const words = Math.ceil(rows[0].length / 16);
+    const picks = kernel.recordPicks(sweep.regions, sweep.folds, words);
+    yield* sweep.select([model.score]);
+
+    const { sums, brain } = sweep.measure(0, model.score);
+    const observed: ObservedFold[] = folds.map((tested, fold) => {
+      const size = kernel.regionSize(sweep.handle, 0, fold);
+      return {
+        size: Math.abs(size),
+        fallback: size < 0,
+        picks: kernel.view(Uint32Array, picks + 4 * fold * words, words).slice(),
+        sums: sums(fold),
+        brain: (tested.length ? tested : [...rows.keys()]).map((person) => brain(fold, person)),
+      };
+    });
+    if (globalSignal) {
+      const adjusted = putFolds(kernel, folds, [...model.covariates, globalSignal], model.people);
+      const given = sweep.measure(0, model.score, adjusted.handle);
+      for (const [fold, each] of observed.entries()) each.sumsGivenGlobal = given.sums(fold);
+    }
+    return observed;
+  },
+};
+
+/** Every fold of the real scores, over all features and in full precision. */
+export async function observeFolds(selection: Selection, globalSignal: Vector | undefined, context: RunContext) {
+  const { rows, folds } = selection;
+  const parts = await runStage(
+    {
+      label: "Holding people out",
+      task: observedFoldsTask,
+      input: { ...selection, globalSignal },
+      count: folds.length,
+      workPerItem: (10 + 100 / folds.length) * rows.length * rows[0].length,
+    },
+    context,
+  );
+  return parts.flat();
+}
+
+export function regionOf({ picks, size }: ObservedFold): Region {
+  const region = { features: new Int32Array(size), signs: new Int8Array(size) };
+  let next = 0;
+  for (let word = 0; word < picks.length; word++) {
+    for (let bits = picks[word] | 0; bits; bits &= bits - 1) {
+      const bit = 31 - Math.clz32(bits & -bits);
+      region.features[next] = word * 16 + (bit >> 1);
+      region.signs[next++] = bit & 1 ? -1 : 1;
+    }
+  }
+  return region;
+}

@@ -1,0 +1,61 @@
+import type { RunContext } from "../../../context.js";
+import { runStage } from "../../../engine/stage.js";
+import type { Task } from "../../../engine/task.js";
+import { drawAt, type Shuffler } from "../../../resampling/shuffles.js";
+import { joined } from "../../../stats/linear.js";
+import { addSums, FoldSweep, pooledR, type Selection } from "./selection.js";
+
+/**
+ * The test's statistic tries in the folds only features whose whole-sample r comes within this many standard errors of
+ * what being picked in a fold implies. That spares about 95% of the work and loses about 1% of the picks. The real
+ * scores (draw 0) are screened in the same way, so the test stays valid; the reported r is never screened.
+ */
+export const SCREEN_ERRORS = 2;
+
+/** The held-out and the circular r of each draw. */
+export interface ShuffledFolds {
+  heldOut: Float64Array;
+  circular: Float64Array;
+}
+
+export const shuffledFoldsTask: Task<Selection & { shuffler: Shuffler }, ShuffledFolds> = {
+  analysis: "correlate",
+  name: "shuffled-folds",
+  *run({ shuffler, ...selection }, { first, count }, kernel) {
+    const { model, folds } = selection;
+    const sweep = new FoldSweep(kernel, selection, count, false);
+    const testShare = Math.max(...folds.map((tested) => tested.length)) / model.people;
+    kernel.screenFolds(sweep.handle, Math.sqrt(1 - testShare), SCREEN_ERRORS * Math.sqrt(testShare / model.df));
+    const scores = Array.from({ length: count }, (_, draw) => drawAt(shuffler, first + draw, model.probes)[0]);
+    yield* sweep.select(scores);
+
+    const draws = { heldOut: new Float64Array(count), circular: new Float64Array(count) };
+    for (const [draw, score] of scores.entries()) {
+      const { sums } = sweep.measure(draw, score);
+      draws.heldOut[draw] = pooledR(addSums(folds.length - 1, sums));
+      draws.circular[draw] = pooledR(sums(folds.length - 1));
+    }
+    return draws;
+  },
+};
+
+/** Reruns the selection and the measurement for the real scores and then for `draws` null ones. */
+export async function shuffleFolds(selection: Selection, shuffler: Shuffler, draws: number, context: RunContext) {
+  const { rows, folds, rule } = selection;
+  const [people, features] = [rows.length, rows[0].length];
+  const waiting =
+    rule.kind === "top" ? Math.min(rule.count, features) : rule.kind === "cluster" ? rule.p * features : 1;
+  const parts = await runStage(
+    {
+      label: "Repeating it with shuffled scores",
+      task: shuffledFoldsTask,
+      input: { ...selection, shuffler },
+      count: draws + 1,
+      workPerItem: people * (features * (1 + folds.length / 10) + 100 * folds.length),
+      bytesPerItem: folds.length * (6 * people + 56 * waiting),
+    },
+    context,
+  );
+  const all = (kind: keyof ShuffledFolds) => joined(parts.map((part) => part[kind]));
+  return { heldOut: all("heldOut"), circular: all("circular") } satisfies ShuffledFolds;
+}

@@ -1,0 +1,95 @@
+import type { RunContext } from "../../../context.js";
+import type { Model } from "../../../design/model.js";
+import type { Rows } from "../../../engine/tiles.js";
+import { criticalValue, permutationP } from "../../../resampling/p-value.js";
+import { qValues } from "./fdr.js";
+import { acrossScores, drawNulls, type NullDraws } from "./null-draws.js";
+import { type Observed, observe } from "./observe.js";
+import { enhance, type Labelled, labelClusters } from "./spatial.js";
+import {
+  formingCut,
+  formsClusters,
+  heightDf,
+  type Method,
+  strengthOf,
+  type Tail,
+  type Test,
+  TIE_IN_R,
+} from "./test.js";
+
+/** What the tests say of one score's map. */
+export interface Inference extends Observed {
+  /** The strongest feature. */
+  peak: number;
+  /** Corrected p per feature. Max-t comes with any draws; the rest when asked for. */
+  p: Partial<Record<Method, Float64Array>>;
+  /** What must be exceeded at alpha; for max-t, on the scale of r. */
+  critical: Partial<Record<Method, number>>;
+  /** Clusters at the forming threshold. */
+  formed?: Labelled;
+  tfce?: Float32Array;
+}
+
+// Sums over rounded null maps tie with the observed ones when they come within these shares of them.
+const TIE_SHARES = { cluster: 1e-9, mass: 5e-4, tfce: 5e-4 };
+
+export function strongestOf(map: Float32Array, tail: Tail): number {
+  let best = 0;
+  for (let feature = 1; feature < map.length; feature++) {
+    if (strengthOf(map[feature], tail) > strengthOf(map[best], tail)) best = feature;
+  }
+  return best;
+}
+
+async function addSpatial(inference: Inference, model: Model, test: Test): Promise<void> {
+  const { neighbours, tail } = test;
+  if (!neighbours) return;
+  if (formsClusters(test)) {
+    inference.formed = await labelClusters(
+      inference.statistic,
+      neighbours,
+      tail,
+      formingCut(test, model),
+      heightDf(model),
+    );
+  }
+  if (test.methods.includes("tfce"))
+    inference.tfce = await enhance(inference.statistic, neighbours, tail, heightDf(model));
+}
+
+function addFamilywise(inference: Inference, nulls: NullDraws, tail: Tail, alpha: number): void {
+  const { statistic, formed, tfce, p, critical } = inference;
+  const pOf = (method: keyof typeof TIE_SHARES) => (value: number) =>
+    permutationP(nulls[method], value * (1 - TIE_SHARES[method]));
+  p.maxt = new Float64Array(statistic).map((r) => permutationP(nulls.maxt, strengthOf(r, tail) - TIE_IN_R));
+  if (formed) {
+    const [byExtent, byMass] = [formed.extents.map(pOf("cluster")), formed.masses.map(pOf("mass"))];
+    p.cluster = new Float64Array(formed.labels).map((label) => (label ? byExtent[label - 1] : 1));
+    p.mass = new Float64Array(formed.labels).map((label) => (label ? byMass[label - 1] : 1));
+  }
+  if (tfce) p.tfce = new Float64Array(tfce).map(pOf("tfce"));
+  for (const method of Object.keys(p) as Method[]) critical[method] = criticalValue(nulls[method], alpha);
+}
+
+/** Tests every score's map under one correction, all methods from one set of draws. */
+export async function infer(rows: Rows, models: Model[], test: Test, alpha: number, context: RunContext) {
+  const inferences: Inference[] = [];
+  const draws: NullDraws[] = [];
+  for (const model of models) {
+    const observed = await observe(rows, model, context);
+    const inference = { ...observed, peak: strongestOf(observed.statistic, test.tail), p: {}, critical: {} };
+    await addSpatial(inference, model, test);
+    inferences.push(inference);
+    const strongest = strengthOf(observed.statistic[inference.peak], test.tail);
+    if (test.draws) draws.push(await drawNulls(rows, model, test, strongest, context));
+  }
+  if (!test.draws) return { inferences };
+
+  const nulls = acrossScores(draws);
+  for (const inference of inferences) addFamilywise(inference, nulls, test.tail, alpha);
+  if (test.methods.includes("fdr")) {
+    const maps = inferences.map(({ statistic }) => statistic);
+    for (const [index, q] of qValues(maps, test.tail, nulls.fdr, test.draws).entries()) inferences[index].p.fdr = q;
+  }
+  return { inferences, nullMaxima: nulls.maxt };
+}

@@ -1,0 +1,35 @@
+// One number per person, such as a region's mean, set against the score.
+import type { RunContext } from "../../context.js";
+import type { Model } from "../../design/model.js";
+import type { Rows } from "../../engine/tiles.js";
+import { fisherInterval } from "../../stats/intervals.js";
+import { dot, meanOf, unitResidual, type Vector } from "../../stats/linear.js";
+import { errorOf } from "./effect-size.js";
+import { infer } from "./inference/infer.js";
+import type { Test } from "./inference/test.js";
+
+/** Each person's mean over some features, each with its sign if `signs` is given. */
+export function meanSignal(rows: Rows, features: ArrayLike<number>, signs?: ArrayLike<number>): Vector {
+  return Float64Array.from(rows, (row) => {
+    let sum = 0;
+    for (let j = 0; j < features.length; j++) sum += row[features[j]] * (signs ? signs[j] : 1);
+    return sum / features.length;
+  });
+}
+
+/** The partial r of a signal, or its multiple correlation with several terms; 0 when the covariates explain it all. */
+export function signalR(signal: Vector, { basis, probes }: Model): number {
+  const residual = unitResidual(signal, basis);
+  const products = probes.map((probe) => (residual ? dot(residual, probe) : 0));
+  return Math.max(-1, Math.min(1, products.length > 1 ? Math.hypot(...products) : products[0]));
+}
+
+/** For a signal that was not chosen by looking at the score. It is tested as a map of one feature would be. */
+export async function testSignal(signal: Vector, model: Model, test: Test, { signal: abort }: RunContext) {
+  const offset = model.test === "one-sample" ? 0 : meanOf(signal);
+  const rows = Array.from(signal, (value) => Float32Array.of(value - offset));
+  const single: Test = { ...test, methods: ["maxt"], neighbours: undefined };
+  const { inferences } = await infer(rows, [model], single, 1, { signal: abort, threads: 1 });
+  const r = signalR(signal, model);
+  return { r, ci: fisherInterval(r, errorOf(model, test.shuffler.structure)), p: inferences[0].p.maxt?.[0] ?? null };
+}

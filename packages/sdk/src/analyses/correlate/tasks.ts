@@ -1,0 +1,5 @@
+export { observedFoldsTask } from "./held-out/observed-folds.js";
+export { shuffledFoldsTask } from "./held-out/shuffled-folds.js";
+export { nullDrawsTask } from "./inference/null-draws.js";
+export { observeTask } from "./inference/observe.js";
+export { ranksTask } from "./ranks.js";
