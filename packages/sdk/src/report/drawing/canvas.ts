@@ -51,6 +51,15 @@ export class Canvas {
     }
   }
 
+  /** Stores each row as its difference from the one above, which suits shading. Nothing can be drawn after this. */
+  filter(): void {
+    const { bytes, stride } = this;
+    for (let start = bytes.length - stride; start > 0; start -= stride) {
+      bytes[start] = 2;
+      for (let at = start + 1; at < start + stride; at++) bytes[at] -= bytes[at - stride];
+    }
+  }
+
   async png(dpi?: number): Promise<Uint8Array> {
     const perMetre = Math.round((dpi ?? 0) / 0.0254);
     return joinBytes([
@@ -71,6 +80,7 @@ export function pngOf(pixels: Pixels): Promise<Uint8Array> {
   if (!png) {
     const canvas = new Canvas(pixels.width, pixels.height);
     canvas.place(pixels, 0, 0, pixels.width, pixels.height);
+    canvas.filter();
     png = canvas.png();
     encoded.set(pixels, png);
   }

@@ -147,8 +147,8 @@ export function glassOf(volume: Volume, plane: Plane, pixelMm: number, options?:
   };
   return {
     // The largest of many null values is not small, so a projection needs more fading than a slice.
-    ...paint(figure, volume.scale, plate, { ...options, fade: 0.55 }),
-    title: plane,
+    ...paint(figure, volume.scale, plate, { ...options, fade: 0.6 }),
+    title: plane[0].toUpperCase() + plane.slice(1),
     sides: frame.sides,
     peaks: peaksIn(figure, locate),
     locate,

@@ -78,7 +78,8 @@ function fill(plate: Plate, mesh: Mesh, screen: Float32Array[], lights: Float32A
         depths[at] = depth;
         features[at] = featureOf[wa >= wb && wa >= wc ? a : wb >= wc ? b : c];
         greys[at] = features[at] < 0 ? UNANALYSED_GREY : ANALYSED_GREY;
-        light[at] = wa * lights[a] + wb * lights[b] + wc * lights[c];
+        // Steps too fine to see make the picture compress to a third.
+        light[at] = Math.round((wa * lights[a] + wb * lights[b] + wc * lights[c]) * 96) / 96;
       }
     }
   }

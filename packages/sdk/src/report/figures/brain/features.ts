@@ -68,7 +68,7 @@ export function addProfile(
   const features = runs.flatMap(({ positive, negative }) => [positive, negative]).filter((feature) => feature >= 0);
   const tip = (feature: number): Xy => [x(numberOf(feature)), y(figure.values[feature])];
   for (const feature of features) {
-    const stroke = hexOf(colourOver(scale, figure.values[feature], !!figure.passed[feature]));
+    const stroke = hexOf(colourOver(scale, figure.values[feature], !!figure.passed[feature], 205));
     drawing.line([[tip(feature)[0], y(0)], tip(feature)], { stroke, strokeWidth });
   }
   for (const feature of features) if (figure.passed[feature]) drawing.circle(...tip(feature), 1, { fill: INK });
