@@ -5,6 +5,8 @@ const date =
 
 export const isMissingWord = (text: string): boolean => text.length < 7 && missingWords.has(text.toLowerCase());
 
+export const isPlainNumber = (text: string): boolean => plainNumber.test(text);
+
 /** Stricter than `Number`, which also takes "", "0x1f" and "Infinity". */
 export const numberIn = (text: string): number => {
   const value = plainNumber.test(text) ? Number(text) : Number.NaN;
@@ -28,3 +30,9 @@ export function keyOf(cell: string): string {
 /** A user's text, short and on one line, to stand in a message. */
 export const quoted = (text: string): string =>
   `"${text.slice(0, 60).replace(/\p{Cc}/gu, " ")}${text.length > 60 ? "…" : ""}"`;
+
+/** UTF-8, or UTF-16 where a byte-order mark says so, as Excel and PowerShell write it. */
+export function textOf(bytes: Uint8Array): string {
+  const mark = bytes[0] * 256 + bytes[1];
+  return new TextDecoder(mark === 0xfffe ? "utf-16le" : mark === 0xfeff ? "utf-16be" : "utf-8").decode(bytes);
+}

@@ -1,0 +1,25 @@
+/** The cells of a text file or a sheet, before anything is known of titles, headers or numbers. */
+export interface Grid {
+  /** The file, and the sheet if there is a choice, for messages. */
+  name: string;
+  /** Trimmed cells, with "" for an empty one. Wholly empty rows are left out. */
+  rows: string[][];
+  /** The line of each row, from 1. */
+  lines: number[];
+  /** What parts the cells: " " is any run of spaces, and "\n" a file of one column. */
+  separator: string | "sheet";
+  /** The text stops without a line end, as it does when a file is cut off. */
+  endsAbruptly?: boolean;
+}
+
+export const isFilled = (cell: string | undefined): boolean => Boolean(cell);
+
+export const countWhere = <T>(items: readonly T[], test: (item: T) => boolean): number =>
+  items.reduce((count, item) => count + Number(test(item)), 0);
+
+/** The commonest value, or the largest of several equally common. */
+export function modeOf(values: readonly number[]): number {
+  const counts = new Map<number, number>();
+  for (const value of values) counts.set(value, (counts.get(value) ?? 0) + 1);
+  return [...counts].sort(([a, m], [b, n]) => n - m || b - a)[0]?.[0] ?? 0;
+}

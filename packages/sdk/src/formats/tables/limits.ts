@@ -1,0 +1,25 @@
+import { InputError } from "../../errors.js";
+import { formatCount } from "../../wording.js";
+
+export const mostTableBytes = 400e6;
+export const mostCells = 30e6;
+
+const tooLarge = (file: string, problem: string): InputError =>
+  new InputError("table-too-large", {
+    culprit: file,
+    problem,
+    fix: "Keep only the rows and columns you need, or save features as a .npy array.",
+  });
+
+export function checkBytes(file: string, bytes: number): void {
+  if (bytes <= mostTableBytes) return;
+  throw tooLarge(file, `${file} holds more than the ${mostTableBytes / 1e6} MB that a table may have.`);
+}
+
+export function checkCells(file: string, cells: number): void {
+  if (cells <= mostCells) return;
+  throw tooLarge(file, `${file} has more than the ${formatCount(mostCells)} cells that a table may have.`);
+}
+
+export const badTable = (file: string, problem: string, fix: string): InputError =>
+  new InputError("bad-table", { culprit: file, problem, fix });

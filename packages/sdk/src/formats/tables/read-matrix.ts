@@ -1,0 +1,114 @@
+import { countOf } from "../../wording.js";
+import type { Source } from "../source.js";
+import { isMissingWord } from "./cells.js";
+import { writtenNumbersOf } from "./columns.js";
+import { declareMissing } from "./declare-missing.js";
+import { countWhere, type Grid, isFilled } from "./grid.js";
+import { columnsOf } from "./grid-table.js";
+import { badTable } from "./limits.js";
+import { isSpelledNumber } from "./number-marks.js";
+import { readGrids, tableBytes, whichSheet } from "./read-grids.js";
+import type { TableOptions } from "./specs.js";
+
+export interface Matrix {
+  rows: number;
+  columns: number;
+  /** Row by row, with NaN for a missing or infinite value. */
+  values: Float64Array;
+  rowNames?: string[];
+  columnNames?: string[];
+}
+
+/** Fisher's z of a correlation matrix has these on its diagonal. */
+const isInfinite = (cell: string): boolean => cell.length < 10 && /^[+-]?inf(?:inity)?$/i.test(cell);
+const isValue = (cell: string): boolean => isSpelledNumber(cell) || isInfinite(cell);
+const isLabel = (cell: string): boolean => !isMissingWord(cell) && !isValue(cell);
+const isNumbering = (cells: string[]): boolean =>
+  cells.length > 1 && /^[01]$/.test(cells[0]) && cells.every((cell, i) => cell === String(Number(cells[0]) + i));
+
+/** Without titles, comments and empty margins. */
+function trimmed(grid: Grid): Grid {
+  const isKept = grid.rows.map((row) => !/^[#%`]/.test(row[0]));
+  const kept = grid.rows.filter((_, at) => isKept[at]);
+  const firstValues = kept.findIndex((row) => countWhere(row, isValue) > countWhere(row, isLabel));
+  if (firstValues < 0)
+    throw badTable(grid.name, `${grid.name} holds no matrix of numbers.`, "Check that it is the right file.");
+  const body = kept.slice(firstValues);
+  const left = body.reduce((least, row) => Math.min(least, row.findIndex(isFilled)), Infinity);
+  const right = body.reduce((most, row) => Math.max(most, row.findLastIndex(isFilled) + 1), 0);
+  const above = kept[firstValues - 1] ?? [];
+  const hasNames = countWhere(above, isFilled) >= Math.max(1, right - left - 1);
+  const start = hasNames ? firstValues - 1 : firstValues;
+  // An empty diagonal or triangle leaves a margin that belongs to the matrix.
+  const margin = Math.min(left, kept[start].findIndex(isFilled), Math.max(0, right - body.length));
+  const width = Math.max(right, hasNames ? above.findLastIndex(isFilled) + 1 : 0);
+  return {
+    ...grid,
+    rows: kept.slice(start).map((row) => (margin || row.length > width ? row.slice(margin, width) : row)),
+    lines: grid.lines.filter((_, at) => isKept[at]).slice(start),
+  };
+}
+
+/** Reads a matrix of numbers from text or XLSX, with or without names for its rows and columns. */
+export async function readMatrix(source: Source, options: TableOptions = {}): Promise<Matrix> {
+  const { name } = source;
+  const sheets = await readGrids(name, await tableBytes(source), options.sheet);
+  if (sheets.length > 1) throw whichSheet(name, `${name} has ${sheets.length} sheets.`, sheets);
+  const grid = trimmed(sheets[0]);
+  const [top, ...below] = grid.rows;
+  const width = (below[0] ?? top).length;
+  const leftCells = below.map((row) => row[0]);
+  // Nodes can be named by number: then the corner is empty, or the numbering is the one row too many for a square.
+  const isFramed =
+    !isValue(top[0]) &&
+    top.length > 2 &&
+    below.length === top.length - 1 &&
+    leftCells.every((cell, i) => cell === top[i + 1]) &&
+    (isNumbering(leftCells) ||
+      (leftCells.every((cell, i) => /^\d+$/.test(cell) && (!i || Number(cell) > Number(leftCells[i - 1]))) &&
+        below.some((row, i) => isValue(row[i + 1] ?? ""))));
+  const hasHeader =
+    isFramed || countWhere(top, isLabel) > countWhere(top, isValue) || (below.length === width && isNumbering(top));
+  const rows = hasHeader ? below : grid.rows;
+  const firstCells = rows.map((row) => row[0]);
+  const hasRowNames =
+    isFramed ||
+    countWhere(firstCells, isLabel) > rows.length / 2 ||
+    (width === rows.length + 1 && isNumbering(firstCells));
+  const lines = hasHeader ? grid.lines.slice(1) : grid.lines;
+  const uneven = rows.findIndex((row) => row.length !== width);
+  if (uneven >= 0) {
+    throw badTable(
+      name,
+      `Line ${lines[uneven]} of ${name} has ${countOf(rows[uneven].length, "cell")}, where others have ${width}.`,
+      "Save the whole matrix, with NaN for missing values.",
+    );
+  }
+
+  const count = width - Number(hasRowNames);
+  const columnNames = hasHeader ? top.slice(-count) : undefined;
+  if (columnNames && columnNames.length !== count) {
+    throw badTable(
+      name,
+      `${name} names ${countOf(top.length, "column")} but has ${count}.`,
+      "Name every column, or none.",
+    );
+  }
+  const names = columnNames ?? Array.from({ length: count }, (_, i) => `column ${i + 1}`);
+  const cells = rows.map((row) => row.slice(width - count).map((cell) => (isInfinite(cell) ? "" : cell)));
+  const columns = columnsOf({ ...grid, rows: cells, lines }, names, options.decimal);
+  const table = declareMissing({ name, columns, rowCount: rows.length }, options);
+  const values = new Float64Array(rows.length * count);
+  table.columns.forEach((column, i) => {
+    writtenNumbersOf(column, table).forEach((value, row) => {
+      values[row * count + i] = value;
+    });
+  });
+  return {
+    rows: rows.length,
+    columns: count,
+    values,
+    ...(hasRowNames && { rowNames: firstCells }),
+    ...(columnNames && { columnNames }),
+  };
+}
