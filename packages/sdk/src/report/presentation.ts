@@ -29,6 +29,8 @@ export interface TableBlock {
   columns: { label: string; numeric?: boolean }[];
   /** Cells as they are to be read. */
   rows: string[][];
+  /** How many rows are worth showing on a page or a screen. The table's own files hold every row. */
+  shown?: number;
   /** The brain figure whose `peaks` are numbered by this table's first column. */
   locates?: string;
 }

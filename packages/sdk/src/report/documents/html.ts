@@ -19,18 +19,16 @@ const paragraphs = (texts: string[]) => texts.map((paragraph) => `<p>${text(para
 const section = (title: string, body: string, id?: string) =>
   `<section${id ? ` id="${id}"` : ""}>\n<h2>${text(title)}</h2>\n${body}\n</section>`;
 
-function tableHtml({ id, caption, columns, rows }: TableBlock, number: number): string {
-  const shown = rows.slice(0, MOST_ROWS);
+function tableHtml({ id, caption, columns, rows, shown: most = MOST_ROWS }: TableBlock, number: number): string {
+  const shown = rows.slice(0, most);
   const classes = columns.map(({ numeric }, at) =>
     shown.some((row) => row[at].length > LONG_CELL) && !numeric ? ' class="long"' : numeric ? ' class="number"' : "",
   );
   const line = (tag: string, cells: string[]) =>
     `<tr>${cells.map((cell, at) => `<${tag}${classes[at]}>${text(cell)}</${tag}>`).join("")}</tr>`;
   const cut =
-    rows.length > MOST_ROWS
-      ? ` The first ${MOST_ROWS} of ${formatCount(rows.length)} rows; all are in tables/${id}.tsv.`
-      : "";
-  return `<figure class="table${rows.length <= 15 ? " short" : ""}">
+    rows.length > most ? ` The first ${most} of ${formatCount(rows.length)} rows; all are in tables/${id}.tsv.` : "";
+  return `<figure class="table${shown.length <= 20 ? " short" : ""}">
 <figcaption><b>Table ${number}.</b> ${text(caption + cut)}</figcaption>
 <div class="scroll"><table class="${columns.length > 7 ? "wide" : columns.length < 5 ? "few" : ""}">
 <thead>${line(

@@ -21,13 +21,13 @@ const HIGH_INFLATION = 5;
 
 function modelText({ result, effect }: Scored): string {
   const { covariates, df, terms, varianceInflation, influential } = effect.model;
-  const who = influential.map(({ id, rWithout }) => `${id} (${formatR(rWithout)})`);
+  const who = influential.slice(0, 3).map(({ id, rWithout }) => `${formatR(rWithout)} without ${id}`);
   return sentences(
     `The test${result.otherScores.length ? ` of ${effect.score}` : ""} has ${terms > 1 ? `${terms} and ` : ""}${formatCount(df)} degrees of freedom${covariates.length ? `, adjusting for ${listOf(covariates)}` : ""}.`,
     covariates.length &&
       `The variance inflation factor is ${decimal(varianceInflation)}${varianceInflation > HIGH_INFLATION ? ": the covariates predict most of the tested term, which leaves little to test" : ""}.`,
     who.length
-      ? `The peak's ${symbolOf(effect)} of ${formatR(effect.peak.r)} changes most without ${listOf(who, 5)}.`
+      ? `The peak's ${symbolOf(effect)} of ${formatR(effect.peak.r)} becomes ${listOf(who, 3)}, the most influential ${who.length > 1 ? "people" : "person"}.`
       : "No one person has a large influence on the peak.",
   );
 }
@@ -54,7 +54,7 @@ export function checkBlocks(result: CorrelateResult): Block[] {
       kind: "table",
       id: `influential${suffix}`,
       detail: true,
-      caption: `People with a large influence on the peak${result.otherScores.length ? ` for ${effect.score}` : ""}. They are kept in the analysis.`,
+      caption: `The people with most influence on the peak${result.otherScores.length ? ` for ${effect.score}` : ""} (Cook's D above 4/n). They are kept in the analysis.`,
       columns: [
         { label: "Person" },
         { label: "Cook's D", numeric: true },

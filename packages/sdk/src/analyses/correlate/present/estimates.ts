@@ -63,13 +63,15 @@ function figureAndTable(scored: Scored): Block[] {
       kind: "intervals",
       id: `estimates${suffix}`,
       caption: sentences(
-        "The same effect, estimated with and without selection bias.",
+        effect.heldOut ? "The effect, estimated with and without selection bias." : "The effect as found.",
         `Bars ${shuffledBar ? intervals : "are 95% confidence intervals."}`,
+        effect.circular && "A region's signal is signed so that positive means the direction found when choosing it.",
         ceiling !== undefined && "The ceiling assumes the given reliabilities.",
       ),
       axis: hasD
         ? "Cohen's d"
         : `${effect.model.test === "f" ? "Multiple correlation" : "Correlation"} with ${effect.score} (${symbolOf(effect)})`,
+      correlation: !hasD,
       rows: drawn,
       marks: ceiling === undefined ? [] : [{ value: ceiling, label: "Reliability ceiling" }],
     },
@@ -190,5 +192,7 @@ export function scatterBlocks({ result, effect, suffix }: Scored): Block[] {
 export function estimateBlocks(scored: Scored): Block[] {
   const [figure, table] = figureAndTable(scored);
   const texts = [circularText, heldOutText, correctedText, ceilingText, globalText].flatMap((say) => say(scored) ?? []);
+  // An F test has only its peak, which is described with the map.
+  if (!scored.effect.circular) return [];
   return [figure, ...texts.map((text): Block => ({ kind: "text", text })), table];
 }

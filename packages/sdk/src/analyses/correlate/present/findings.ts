@@ -4,9 +4,11 @@ import type { MapSet } from "../../../study/study.js";
 import { countOf, formatCount, formatP, formatR } from "../../../wording.js";
 import type { Cluster, Corrected, Peak } from "../result.js";
 import {
+  boundOf,
   CORRECTION_NAMES,
   capitalised,
   decimal,
+  definingCorrection,
   inUnits,
   level,
   nullData,
@@ -35,6 +37,8 @@ function tableOf<Item>(id: string, caption: string, items: Item[], columns: Colu
   };
 }
 
+const MOST_SHOWN = 20;
+
 const whole = (value?: number) => (value === undefined ? undefined : formatCount(Math.round(value)));
 const withInterval = (corrected?: Corrected) =>
   corrected &&
@@ -46,13 +50,15 @@ const slopeOf = (corrected?: Corrected) =>
 const correctedSymbol = ({ effect }: Scored) =>
   [effect.peak, ...effect.clusters].some(({ corrected }) => corrected?.d !== undefined) ? "d" : symbolOf(effect);
 
-function brainFigure({ result, effect, suffix }: Scored, maps?: MapSet): Block[] {
+function brainFigure(scored: Scored, maps?: MapSet): Block[] {
+  const { result, effect, suffix } = scored;
   const values = maps?.layers[`r${suffix}`];
   if (!maps || !values) return [];
-  const [first] = effect.corrections;
-  const fading = first?.survivors
-    ? `Full colour marks what survives correction (${CORRECTION_NAMES[first.method]}, ${level(result.settings.alpha)}); the rest is faded.`
-    : `${first ? "Nothing survives correction" : "No corrected test was run"}, so everything is faded.`;
+  const defining = definingCorrection(scored);
+  const by = defining && `correction by ${CORRECTION_NAMES[defining.method]} at ${level(result.settings.alpha)}`;
+  const fading = defining?.survivors
+    ? `What survives ${by} is in full colour; the rest is faded.`
+    : `${by ? `Nothing survives ${by}` : "No corrected test was run"}, so everything is faded.`;
   return [
     {
       kind: "brain",
@@ -73,12 +79,19 @@ function brainFigure({ result, effect, suffix }: Scored, maps?: MapSet): Block[]
   ];
 }
 
+/** Those that survive, and a few of the rest for comparison. The table's files hold every one. */
+const worthShowing = (clusters: Cluster[]): number =>
+  Math.min(MOST_SHOWN, Math.max(5, clusters.filter(({ survives }) => survives).length));
+
 function clusterTable(scored: Scored): TableBlock {
   const { result, effect, suffix } = scored;
   const { clusters, corrections, model } = effect;
   const failed = clusters.some((cluster) => !cluster.survives);
+  const single = clusters.every(({ size }) => size === 1);
   const caption = sentences(
-    failed ? "Clusters, including some that do not survive correction." : "Clusters that survive correction.",
+    failed
+      ? `Clusters formed at uncorrected p < ${level(result.settings.clusterP)}, whether or not they survive correction.`
+      : `${single ? capitalised(plural(result)) : "Clusters"} that survive correction.`,
     `Peak ${symbolOf(effect)} is inflated by the search.`,
     clusters.some((cluster) => cluster.corrected) &&
       "The corrected value is the population effect of the cluster's mean signal without the winner's curse (95% CI).",
@@ -88,37 +101,44 @@ function clusterTable(scored: Scored): TableBlock {
   const short = { maxt: "p (max)", cluster: "p (extent)", mass: "p (mass)", tfce: "p (TFCE)", fdr: "q (FDR)" };
   const columns: Column<Cluster>[] = [
     ["#", ({ id }) => String(id)],
-    ["Sign", ({ sign }) => (model.test === "f" ? undefined : sign > 0 ? "+" : "−"), false],
-    [capitalised(plural(result)), ({ size }) => whole(size)],
+    ["Sign", ({ sign }) => (model.test === "f" ? undefined : sign > 0 ? "pos" : "neg"), false],
+    [capitalised(plural(result)), ({ size }) => (single ? undefined : whole(size))],
     ["mm³", ({ volumeMm3 }) => whole(volumeMm3)],
     ["mm²", ({ areaMm2 }) => whole(areaMm2)],
-    ["Peak", ({ peak }) => placeName(peak), false],
+    [single ? capitalised(result.featureKind) : "Peak", ({ peak }) => placeName(peak), false],
     [`Peak ${symbolOf(effect)}`, ({ peak }) => formatR(peak.r)],
     ...corrections.map(({ method }): Column<Cluster> => [short[method], ({ p }) => pCell(p[method])]),
     ["Survives", ({ survives }) => (failed ? (survives ? "yes" : "no") : undefined), false],
     [`Corrected ${correctedSymbol(scored)}`, ({ corrected }) => withInterval(corrected)],
     ["Regions", ({ regions }) => regions.map(({ name, share }) => `${name} ${percent(share)}`).join(", "), false],
   ];
-  return { ...tableOf(`clusters${suffix}`, caption, clusters, columns), locates: `map${suffix}` };
+  return {
+    ...tableOf(`clusters${suffix}`, caption, clusters, columns),
+    locates: `map${suffix}`,
+    shown: worthShowing(clusters),
+  };
 }
 
 /** Each cluster's mean signal, peak and sub-peaks, as found and as corrected. */
 function peakTable(scored: Scored): TableBlock {
   const { effect, suffix } = scored;
   type Item = Pick<Peak, "r" | "corrected" | "label"> & Partial<Peak> & { id: number; where: string };
-  const items = effect.clusters.flatMap(({ id, size, circular, corrected, peak, subPeaks }): Item[] => [
-    ...(size > 1 ? [{ id, where: "Mean signal", r: circular.r, corrected }] : []),
-    ...[peak, ...subPeaks].map((place) => ({ ...place, id, where: placeName(place) })),
-  ]);
+  const items = effect.clusters
+    .filter(({ survives }) => survives)
+    .flatMap(({ id, size, circular, corrected, peak, subPeaks }): Item[] => [
+      ...(size > 1 ? [{ id, where: "Mean signal", r: circular.r, corrected }] : []),
+      ...[peak, ...subPeaks].map((place) => ({ ...place, id, where: placeName(place) })),
+    ]);
   const slope = { correlation: "Slope", "two-group": "Difference", "one-sample": "Mean", paired: "Mean", f: "Slope" }[
     effect.model.test
   ];
   const caption = sentences(
-    "Each cluster's mean signal, peak and sub-peaks. Values as found are circular; corrected values (95% CI) allow for the selection.",
+    "The mean signal, peak and sub-peaks of each finding. Values as found are circular.",
+    items.some((item) => item.corrected) && "Corrected values (95% CI) allow for the selection.",
     items.some((item) => item.corrected) &&
       `The ${slope.toLowerCase()} is in map units${slope === "Slope" ? ` per unit of ${effect.score}` : ""}.`,
   );
-  return tableOf(`peaks${suffix}`, caption, items, [
+  const table = tableOf(`peaks${suffix}`, caption, items, [
     ["#", ({ id }) => String(id)],
     ["Place", ({ where }) => where, false],
     ["Region", ({ label }) => label, false],
@@ -128,12 +148,13 @@ function peakTable(scored: Scored): TableBlock {
     [`Corrected ${correctedSymbol(scored)}`, ({ corrected }) => withInterval(corrected)],
     [`Corrected ${slope.toLowerCase()}`, ({ corrected }) => slopeOf(corrected)],
   ]);
+  return { ...table, shown: MOST_SHOWN };
 }
 
 function correctionTable({ result, effect, suffix }: Scored): TableBlock {
-  const caption = `What survives each correction at ${level(result.settings.alpha)}. The first defines the findings.`;
+  const caption = `What survives each correction at ${level(result.settings.alpha)}. The critical value is the statistic, extent, mass or TFCE score that this takes.`;
   return tableOf(`corrections${suffix}`, caption, effect.corrections, [
-    ["Correction", ({ method }) => capitalised(CORRECTION_NAMES[method]), false],
+    ["Correction", ({ method }) => capitalised(CORRECTION_NAMES[method].replace(/^the /, "")), false],
     [`Surviving ${plural(result)}`, ({ survivors }) => whole(survivors)],
     ["Smallest p or q", ({ smallestP }) => pCell(smallestP)],
     ["Critical value", ({ critical }) => (critical === undefined ? critical : inUnits(critical))],
@@ -164,8 +185,7 @@ export function mapBlocks(scored: Scored, maps?: MapSet): Block[] {
   const { peak, peakBound, model } = effect;
   const text = sentences(
     `The strongest ${result.featureKind} is ${placeName(peak)}${peak.label ? `, in ${peak.label}` : ""}: ${symbolOf(effect)} = ${formatR(peak.r)}, ${STATISTIC_NAMES[model.statistic]} = ${decimal(peak.t)}${peak.pFwe === null ? "" : `, corrected p ${formatP(peak.pFwe)}`}.`,
-    peakBound !== undefined &&
-      `With 95% confidence, no ${result.featureKind} has a true |r| above ${formatR(peakBound)}.`,
+    peakBound !== undefined && `${capitalised(boundOf(result, peakBound))}.`,
     model.test === "two-group" &&
       model.groups &&
       `Positive means higher in ${model.groups[1]} than in ${model.groups[0]}.`,
@@ -179,7 +199,8 @@ export function mapBlocks(scored: Scored, maps?: MapSet): Block[] {
 export function findingBlocks(scored: Scored): Block[] {
   const { clusters, corrections } = scored.effect;
   return [
-    ...(clusters.length ? [clusterTable(scored), { ...peakTable(scored), detail: true }] : []),
+    ...(clusters.length ? [clusterTable(scored)] : []),
+    ...(clusters.some(({ survives }) => survives) ? [{ ...peakTable(scored), detail: true }] : []),
     ...(corrections.length ? [{ ...correctionTable(scored), detail: corrections.length === 1 }] : []),
     ...nullFigure(scored),
   ];

@@ -1,8 +1,11 @@
 import { placeName } from "../../../report/text.js";
 import { countOf, formatCount, formatP, formatR, listOf } from "../../../wording.js";
-import type { CorrelateResult } from "../result.js";
+import type { CorrelateResult, Effect } from "../result.js";
 import {
+  boundOf,
+  CORRECTION_NAMES,
   capitalised,
+  definingCorrection,
   featureCount,
   globalName,
   nullData,
@@ -14,39 +17,46 @@ import {
   sizeWithInterval,
 } from "./words.js";
 
-const survives = ({ effect }: Scored): boolean => (effect.corrections[0]?.survivors ?? 0) > 0;
+const survives = ({ effect }: Scored): boolean => effect.corrections.some(({ survivors }) => survivors > 0);
+
+const smallest = ({ method, smallestP }: Effect["corrections"][number]) =>
+  `${method === "fdr" ? "q" : "corrected p"} ${formatP(smallestP)}`;
+
+function nothingFound(scored: Scored, searched: string): string {
+  const { result, effect } = scored;
+  const { peak, peakBound, corrections } = effect;
+  const [best] = corrections.toSorted((a, b) => a.smallestP - b.smallestP);
+  const bound = peakBound === undefined ? "" : `; ${boundOf(result, peakBound)}`;
+  return `No ${relationOf(effect)} survives correction across ${searched} (peak ${sizeOf(effect, peak)}, ${corrections.length > 1 ? "smallest " : ""}${smallest(best)})${bound}.`;
+}
 
 /** Whether anything was found, where, and how large it is or could be. */
-export function findingSentence(scored: Scored): string {
+function findingSentence(scored: Scored): string {
   const { result, effect } = scored;
-  const { peak, peakBound, corrections, clusters } = effect;
-  const [first] = corrections;
-  const searched = `${featureCount(result, result.features)} in ${people(result.subjects)}`;
-  const raw = sizeOf(effect, peak);
-  if (!first) {
-    return `No corrected test was run: across ${searched}, the strongest ${relationOf(effect)} is ${raw}, at ${placeName(peak)}, and the search inflates it.`;
+  const { peak, corrections, clusters } = effect;
+  const [features, sample] = [featureCount(result, result.features), people(result.subjects)];
+  const defining = definingCorrection(scored);
+  if (!corrections.length) {
+    return `No corrected test was run: across ${features} in ${sample}, the strongest ${relationOf(effect)} is ${sizeOf(effect, peak)}, at ${placeName(peak)}, and the search inflates it.`;
   }
-  const p = `${first.method === "fdr" ? "q" : "corrected p"} ${formatP(first.smallestP)}`;
-  if (!survives(scored)) {
-    const bound =
-      peakBound === undefined
-        ? ""
-        : `; with 95% confidence, no ${result.featureKind} has a true |r| above ${formatR(peakBound)}`;
-    return `No ${relationOf(effect)} survives correction across ${searched} (peak ${raw}, smallest ${p})${bound}.`;
-  }
+  const leading = [defining, ...corrections].find((correction) => correction?.survivors);
+  if (!leading) return nothingFound(scored, `${features} in ${sample}`);
   const found = clusters.filter((cluster) => cluster.survives);
-  const grouped = found.length > 0 && found.length < first.survivors;
-  const extent = `${grouped ? `${countOf(found.length, "cluster")} covering ` : ""}${formatCount(first.survivors)}`;
+  const grouped = found.length > 0 && found.length < leading.survivors;
+  const extent = `${formatCount(leading.survivors)} of ${features}${grouped ? `, in ${countOf(found.length, "cluster")}` : ""}`;
+  const missed = corrections.filter(({ survivors }) => !survivors).map(({ method }) => CORRECTION_NAMES[method]);
+  const by = corrections.length > 1 ? ` by ${CORRECTION_NAMES[leading.method]}` : "";
+  const others = missed.length ? `; nothing survives by ${missed.join(" or ")}` : "";
   // A spatial correction can pass a cluster and fail the largest single value.
   const best = found.map((cluster) => cluster.peak).sort((a, b) => Math.abs(b.t) - Math.abs(a.t))[0] ?? peak;
   const size = best.corrected
-    ? `${sizeOf(effect, best)} shrinks to ${sizeWithInterval(effect, best.corrected)} without the winner's curse`
-    : `${sizeOf(effect, best)} is inflated by the search`;
-  return `The ${relationOf(effect)} survives correction in ${extent} of ${searched} (smallest ${p}); at the peak, ${placeName(best)}, ${size}.`;
+    ? `${sizeOf(effect, best)}, or ${sizeWithInterval(effect, best.corrected)} without the winner's curse`
+    : `${sizeOf(effect, best)}, which the search inflates`;
+  return `In ${sample}, the ${relationOf(effect)} survives correction${by} at ${extent} (${leading.survivors > 1 ? "smallest " : ""}${smallest(leading)}${others}); the peak, ${placeName(best)}, has ${size}.`;
 }
 
 /** The circular estimate against the held-out one. The p, not the interval, gives the verdict. */
-export function sizeSentence(scored: Scored): string | undefined {
+function sizeSentence(scored: Scored): string | undefined {
   const { result, effect } = scored;
   const { circular, shuffled, heldOut } = effect;
   const chance = shuffled ? ` (${nullData(scored)} give ${sizeOf(effect, shuffled)})` : "";
@@ -61,7 +71,7 @@ export function sizeSentence(scored: Scored): string | undefined {
   return usual ? `${usual}; ${honest}` : capitalised(honest);
 }
 
-export function globalSentence({ effect }: Scored): string | undefined {
+function globalSentence({ effect }: Scored): string | undefined {
   const { global } = effect;
   if (!global?.explains) return undefined;
   const left = global.heldOutGiven

@@ -1,6 +1,7 @@
 import type { Block, Presentation, Section } from "../../../report/presentation.js";
 import type { MapSet } from "../../../study/study.js";
 import { listOf } from "../../../wording.js";
+import { describeEffectPlan } from "../../plan/phrases.js";
 import type { CorrelateResult } from "../result.js";
 import { checkBlocks } from "./checks.js";
 import { estimateBlocks, scatterBlocks } from "./estimates.js";
@@ -27,6 +28,11 @@ function sectionsOf(scored: Scored, maps?: MapSet): Section[] {
     }));
 }
 
+function replication({ plan, score, otherScores }: CorrelateResult): Section[] {
+  const blocks = (plan ? describeEffectPlan(plan) : []).map((text): Block => ({ kind: "text", text }));
+  return blocks.length ? [{ title: `What a replication needs${otherScores.length ? `: ${score}` : ""}`, blocks }] : [];
+}
+
 /** Without `maps` there is no brain figure; all else is the same. */
 export function present(result: CorrelateResult, maps?: MapSet): Presentation {
   const scores = scoresOf(result);
@@ -37,6 +43,7 @@ export function present(result: CorrelateResult, maps?: MapSet): Presentation {
     sections: [
       ...scores.flatMap((scored) => sectionsOf(scored, maps)),
       { title: "Data checks", blocks: checkBlocks(result) },
+      ...replication(result),
     ],
     ...methodsOf(result),
   };

@@ -4,6 +4,7 @@ import type { CorrelateResult } from "../result.js";
 import { droppedByReason, sampleOf } from "./checks.js";
 import { bibliography, type Cite } from "./references.js";
 import {
+  CORRECTION_NAMES,
   featureCount,
   flipsSigns,
   globalName,
@@ -43,7 +44,7 @@ function model(result: CorrelateResult, cite: Cite): string {
       t: () => `t statistic, ${df}`,
       f: () => `F statistic, ${df}`,
       "welch-v": () => `Aspin–Welch v statistic, which allows unequal variances; ${cite("permutation")}`,
-      "welch-f": () => `Welch's F statistic, which allows unequal variances; ${cite("permutation")}`,
+      "welch-f": () => `an F statistic that allows unequal variances; ${cite("unequalF")}`,
     }[model.statistic]();
     const test = {
       correlation: `computed the ${model.covariates.length ? "partial " : ""}${ranked ? "rank" : "Pearson"} correlation with ${score}`,
@@ -97,15 +98,16 @@ function inference(result: CorrelateResult, cite: Cite): string {
   return sentences(
     familywise.length &&
       `We controlled the family-wise error rate at ${level(settings.alpha)}${across} using ${all(familywise.map((method) => describe[method]()))}.`,
-    methods.includes("fdr") && `We controlled ${describe.fdr()} at ${level(settings.alpha)}.`,
-    methods.length > 1 && `Findings were defined by ${describe[methods[0]]().replace(/ \(.*/, "")}.`,
+    methods.includes("fdr") &&
+      `We controlled ${describe.fdr()} at ${level(settings.alpha)}, using permutation p-values from a null distribution pooled over ${plural(result)}.`,
+    methods.length > 1 && `Reported findings were defined by ${CORRECTION_NAMES[settings.findingsBy]}.`,
     methods.some((method) => method === "cluster" || method === "mass") &&
       `Clusters were formed at uncorrected p < ${level(settings.clusterP)}.`,
     familywise.some((method) => method !== "maxt") &&
       `Adjacency was defined by ${touching}${result.model.test === "f" ? "" : ", and positive and negative effects were clustered separately"}.`,
     settings.permutations > 0 &&
       (flips
-        ? `The null distribution came from ${settings.enumerated ? `all ${formatCount(settings.permutations + 1)} possible` : `${draws} random`} sign flips (${cite("permutation")}).`
+        ? `The null distribution came from ${settings.enumerated ? `all ${formatCount(settings.permutations + 1)} possible` : `${draws} random`} sign flips${result.model.covariates.length || result.model.statistic !== "t" ? " of the null model's residuals" : ""} (${cite("permutation")}).`
         : `The null distribution came from ${draws} permutations of the tested term${result.model.covariates.length ? " after removing the covariates from it" : ""} (the Smith procedure; ${cite("permutation")}).`),
     settings.permutations > 0 && blocks(result, flips, cite),
   );
@@ -131,7 +133,7 @@ function heldOut(result: CorrelateResult, cite: Cite): string | undefined {
       `Its one-sided p-value came from ${countOf(settings.heldOutPermutations, flipsSigns(result) ? "sign flip" : "permutation")}, each of which repeated the selection in every fold.`,
     heldOut.p !== null &&
       settings.heldOutScreen > 0 &&
-      `In this test, for the observed and the permuted data alike, only ${plural(result)} with a whole-sample |r| of at least ${formatR(settings.heldOutScreen)} could be selected; the reported estimate used no such screen.`,
+      `In this test, for the observed and the null data alike, ${plural(result)} whose whole-sample correlation fell more than ${settings.heldOutScreen} standard errors short of what selection in a fold implies were screened out; the reported estimate used no screen.`,
   );
 }
 

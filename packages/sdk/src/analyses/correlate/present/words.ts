@@ -23,15 +23,19 @@ export interface Scored {
 export const scoresOf = (result: CorrelateResult): Scored[] =>
   [result, ...result.otherScores].map((effect, at) => ({ result, effect, suffix: at ? `_${at + 1}` : "" }));
 
+/** The correction behind the cluster table and the map. */
+export const definingCorrection = ({ result, effect }: Scored) =>
+  effect.corrections.find(({ method }) => method === result.settings.findingsBy);
+
 export const CORRECTION_NAMES: Record<Method, string> = {
-  maxt: "maximum statistic",
+  maxt: "the maximum statistic",
   cluster: "cluster extent",
   mass: "cluster mass",
   tfce: "TFCE",
-  fdr: "false discovery rate",
+  fdr: "the false discovery rate",
 };
 
-export const STATISTIC_NAMES = { t: "t", "welch-v": "Welch's v", f: "F", "welch-f": "Welch's F" };
+export const STATISTIC_NAMES = { t: "t", "welch-v": "Welch's v", f: "F", "welch-f": "F*" };
 
 export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 export const percent = (share: number): string => (share > 0 && share < 0.005 ? "<1%" : `${Math.round(share * 100)}%`);
@@ -86,6 +90,9 @@ export function relationOf({ score, model }: Effect): string {
       return `effect of ${score}`;
   }
 }
+
+export const boundOf = ({ featureKind }: CorrelateResult, bound: number): string =>
+  `with 95% confidence, no ${featureKind} has a true |r| above ${formatR(Math.ceil(100 * bound) / 100)}`;
 
 export const flipsSigns = (result: CorrelateResult): boolean => result.settings.scheme === "sign-flip";
 

@@ -7,7 +7,7 @@ import type { BrainFigure } from "../../presentation.js";
 import { drawXAxis, drawYAxis, X_AXIS_HEIGHT, yAxisWidth } from "../axes.js";
 import { linearAxis, positionOn } from "../scales.js";
 import { MIDLINE, MUTED, PAD, RULE } from "../theme.js";
-import { addHeading, drawBadge, MOST_NUMBERS, numberPeaks } from "./panels.js";
+import { addHeading, drawBadge, numberedPeaks, numberPeaks } from "./panels.js";
 
 export const MOST_BARS = 20;
 const BAR_PITCH = 11.5;
@@ -79,7 +79,7 @@ export function addProfile(
     ],
     { stroke: MUTED, strokeWidth: 0.4 },
   );
-  const peaks = figure.peaks.slice(0, MOST_NUMBERS).filter(({ feature }) => feature >= first && feature < end);
+  const peaks = numberedPeaks(figure).filter(({ feature }) => feature >= first && feature < end);
   numberPeaks(
     drawing,
     peaks.map(({ id, feature }) => ({ id, at: tip(feature) })),

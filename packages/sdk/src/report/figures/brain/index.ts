@@ -7,7 +7,7 @@ import type { BrainFigure } from "../../presentation.js";
 import { PAD } from "../theme.js";
 import { addConnectome } from "./connectome.js";
 import { addBars, addProfile, MOST_BARS } from "./features.js";
-import { addColourBar, addPictureRow, MOST_NUMBERS } from "./panels.js";
+import { addColourBar, addPictureRow, numberedPeaks } from "./panels.js";
 import { addGlassBrain, addSlices } from "./volume.js";
 
 /** Points to a pixel of a surface, whose curved edges need more than slices do. */
@@ -72,7 +72,9 @@ export function drawBrain(figure: BrainFigure, background?: Background): { drawi
   if (drawing.shapes.some(({ kind }) => kind === "image")) {
     addColourBar(drawing, figure);
     if (!figure.peaks.length) notes.unshift("A ring marks the peak.");
-    if (figure.peaks.length > MOST_NUMBERS) notes.unshift(`Only the first ${MOST_NUMBERS} are numbered.`);
+    const numbered = numberedPeaks(figure).length;
+    if (numbered < figure.peaks.length)
+      notes.unshift(`Only the first${numbered > 1 ? ` ${numbered} are` : " is"} numbered.`);
   }
   drawing.height += PAD;
   return { drawing, notes: notes.filter(Boolean) };

@@ -8,8 +8,6 @@ import { drawXAxis, X_AXIS_HEIGHT } from "../axes.js";
 import { linearAxis } from "../scales.js";
 import { MIDLINE, MUTED, PAD, WHITE } from "../theme.js";
 
-/** Past this, numbers would hide the map. The table has the rest. */
-export const MOST_NUMBERS = 12;
 const BADGE_RADIUS = 5;
 
 /** Adds a heading at the bottom of the drawing. Each part of a brain figure grows `drawing.height` like this. */
@@ -56,15 +54,19 @@ export function numberPeaks(drawing: Drawing, peaks: { id: number; at: Xy }[], b
   for (const { id, spot } of placed) drawBadge(drawing, id, ...spot);
 }
 
-export const numbered = ({ peaks }: BrainFigure, id: number): boolean =>
-  peaks.slice(0, MOST_NUMBERS).some((peak) => peak.id === id);
+/** Past a dozen, numbers would hide the map. Clusters that did not pass are numbered only when none did. */
+export function numberedPeaks({ peaks, passed }: BrainFigure): BrainFigure["peaks"] {
+  const survivors = peaks.filter(({ feature }) => passed[feature]);
+  return survivors.length ? survivors.slice(0, 12) : peaks.slice(0, 5);
+}
 
 /** Draws a picture at `zoom` points a pixel, with its cluster numbers. */
 export function drawPicture(drawing: Drawing, figure: BrainFigure, picture: Picture, [x, y]: Xy, zoom: number): Box {
   const box = { x, y, width: picture.width * zoom, height: picture.height * zoom };
   drawing.image({ width: picture.width, height: picture.height, rgba: picture.rgba }, box);
+  const numbered = new Set(numberedPeaks(figure).map(({ id }) => id));
   const peaks = picture.peaks
-    .filter(({ id }) => numbered(figure, id))
+    .filter(({ id }) => numbered.has(id))
     .map((peak) => ({ id: peak.id, at: [x + peak.x * zoom, y + peak.y * zoom] as Xy }));
   numberPeaks(drawing, peaks, box);
   // With no cluster to number, a ring shows where the peak is.

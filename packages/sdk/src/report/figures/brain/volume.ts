@@ -3,7 +3,7 @@ import { focusOf } from "../../pixels/picture.js";
 import { extentMm, glassOf, type Plane, pixelMmToFit, sliceOf } from "../../pixels/slices.js";
 import type { Volume } from "../../pixels/volume.js";
 import { PAD } from "../theme.js";
-import { addHeading, addPictureRow, MOST_NUMBERS } from "./panels.js";
+import { addHeading, addPictureRow, numberedPeaks } from "./panels.js";
 
 const PLANES: Plane[] = ["sagittal", "coronal", "axial"];
 /** Points to a pixel: 150 dpi, finer than any voxel, and exactly two pixels of the PNG. */
@@ -23,7 +23,9 @@ export function addGlassBrain(drawing: Drawing, volume: Volume, heading: string)
 
 /** The levels of the first peaks, and then whichever levels lie furthest from those already taken. */
 function axialLevels({ figure, low, high, positionOf }: Volume): number[] {
-  const peaks = figure.peaks.slice(1, MOST_NUMBERS).flatMap(({ feature }) => positionOf(feature)?.[2] ?? []);
+  const peaks = numberedPeaks(figure)
+    .slice(1)
+    .flatMap(({ feature }) => positionOf(feature)?.[2] ?? []);
   const levels = [...new Set(peaks)].slice(0, AXIAL_SLICES);
   const span = high[2] - low[2];
   const even = Array.from({ length: AXIAL_SLICES }, (_, at) => Math.round(low[2] + span * (0.15 + 0.14 * at)));
