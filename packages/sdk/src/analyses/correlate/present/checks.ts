@@ -21,13 +21,15 @@ const HIGH_INFLATION = 5;
 
 function modelText({ result, effect }: Scored): string {
   const { covariates, df, terms, varianceInflation, influential } = effect.model;
-  const who = influential.slice(0, 3).map(({ id, rWithout }) => `${formatR(rWithout)} without ${id}`);
+  const who = influential
+    .slice(0, 3)
+    .map(({ id, rWithout }) => `${formatR(rWithout)} without ${/^\d+$/.test(id) ? "person " : ""}${id}`);
   return sentences(
     `The test${result.otherScores.length ? ` of ${effect.score}` : ""} has ${terms > 1 ? `${terms} and ` : ""}${formatCount(df)} degrees of freedom${covariates.length ? `, adjusting for ${listOf(covariates)}` : ""}.`,
     covariates.length &&
       `The variance inflation factor is ${decimal(varianceInflation)}${varianceInflation > HIGH_INFLATION ? ": the covariates predict most of the tested term, which leaves little to test" : ""}.`,
     who.length
-      ? `The peak's ${symbolOf(effect)} of ${formatR(effect.peak.r)} becomes ${listOf(who, 3)}, the most influential ${who.length > 1 ? "people" : "person"}.`
+      ? `Influence: the peak's ${symbolOf(effect)} of ${formatR(effect.peak.r)} becomes ${listOf(who, 3)}.`
       : "No one person has a large influence on the peak.",
   );
 }

@@ -5,7 +5,6 @@ import {
   capitalised,
   decimal,
   type Estimate,
-  featureCount,
   globalName,
   nullData,
   pCell,
@@ -105,8 +104,8 @@ function circularText(scored: Scored): string | undefined {
   const { circular, shuffled } = effect;
   if (!circular) return undefined;
   const region = circular.fallback
-    ? `nothing met the rule (${ruleOf(result)}), so this is the single strongest ${result.featureKind}`
-    : `the mean signal of ${featureCount(result, circular.features)} (${ruleOf(result)}), measured in the people who chose them`;
+    ? `there were no ${ruleOf(result)}, so this is the single strongest ${result.featureKind}`
+    : `the mean signal of ${ruleOf(result, circular.features)}, chosen and measured in the same people`;
   return sentences(
     `Circular, ${sizeOf(effect, circular)}: ${region}. Selection inflates it, so do not report it as an effect size.`,
     shuffled &&
@@ -120,8 +119,8 @@ function heldOutText({ result, effect }: Scored): string | undefined {
   const { r, p, ci, trainingShare, fallbackShare } = heldOut;
   const significant = p !== null && p <= result.settings.alpha;
   return sentences(
-    `Held-out, ${sizeWithInterval(effect, heldOut, p)}: what a region picked by the rule from ${percent(trainingShare)} of these people shows in people who had no part in picking it.`,
-    "It includes the cost of picking badly, so it does not bound the strongest true effect.",
+    `Held-out, ${sizeWithInterval(effect, heldOut, p)}: the effect to expect in new people from a region chosen by the same rule in ${percent(trainingShare)} of this sample.`,
+    "It includes the cost of choosing badly, so it does not bound the strongest true effect.",
     r < 0 && "A negative value is no evidence of a reversed effect.",
     p === null && "It was not tested, and the interval does not stand in for a test.",
     p !== null &&
@@ -159,9 +158,12 @@ function ceilingText({ result, effect }: Scored): string | undefined {
 function globalText({ effect }: Scored): string | undefined {
   const { global } = effect;
   if (!global) return undefined;
+  const given = global.heldOutGiven;
   return sentences(
     `With no region chosen, ${globalName(global)} gives ${sizeWithInterval(effect, global, global.p)}.`,
-    global.heldOutGiven && `Adjusted for it, the held-out effect is ${sizeWithInterval(effect, global.heldOutGiven)}.`,
+    given &&
+      effect.heldOut &&
+      `Adjusted for it, the held-out r of ${formatR(effect.heldOut.r)} becomes ${formatR(given.r)} (95% CI ${span(given.ci)}).`,
   );
 }
 

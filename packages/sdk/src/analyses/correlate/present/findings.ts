@@ -64,7 +64,7 @@ function brainFigure(scored: Scored, maps?: MapSet): Block[] {
       kind: "brain",
       id: `map${suffix}`,
       caption: sentences(
-        `The ${relationOf(effect)} at each ${result.featureKind}.`,
+        `The ${relationOf(effect)} at each ${result.featureKind}${effect.model.test === "correlation" ? "" : ", expressed as a correlation"}.`,
         fading,
         effect.clusters.length && "Numbers refer to the cluster table.",
       ),
@@ -152,7 +152,7 @@ function peakTable(scored: Scored): TableBlock {
 }
 
 function correctionTable({ result, effect, suffix }: Scored): TableBlock {
-  const caption = `What survives each correction at ${level(result.settings.alpha)}. The critical value is the statistic, extent, mass or TFCE score that this takes.`;
+  const caption = `What survives each correction at ${level(result.settings.alpha)}. The critical value is the statistic, extent, mass or TFCE score needed to survive.`;
   return tableOf(`corrections${suffix}`, caption, effect.corrections, [
     ["Correction", ({ method }) => capitalised(CORRECTION_NAMES[method].replace(/^the /, "")), false],
     [`Surviving ${plural(result)}`, ({ survivors }) => whole(survivors)],

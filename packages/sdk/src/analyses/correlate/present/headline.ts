@@ -90,7 +90,7 @@ function tally(scores: Scored[]): string {
     ? `${names(scores)} were analysed`
     : !found.length
       ? `none has an effect that survives correction (${names(missed)})`
-      : `effects survive correction for ${names(found)}${missed.length ? `, but not for ${names(missed)}` : ""}`;
+      : `${names(found)} ${found.length > 1 ? "have effects that survive" : "has an effect that survives"} correction${missed.length ? `; ${names(missed)} ${missed.length > 1 ? "do" : "does"} not` : ""}`;
   return `Of the ${scores.length} scores, ${outcome}${global ? `; ${globalName(global)} explains the held-out effect of ${names(explained)}` : ""}.`;
 }
 

@@ -48,7 +48,7 @@ function model(result: CorrelateResult, cite: Cite): string {
     }[model.statistic]();
     const test = {
       correlation: `computed the ${model.covariates.length ? "partial " : ""}${ranked ? "rank" : "Pearson"} correlation with ${score}`,
-      "two-group": `compared ${model.groups ? `${model.groups[1]} with ${model.groups[0]}` : "two groups"} (${score})`,
+      "two-group": `compared the two levels of ${score}${model.groups ? `, ${model.groups[1]} minus ${model.groups[0]}` : ""}`,
       "one-sample": "tested the mean against zero",
       paired: "tested the mean within-person difference against zero",
       f: `tested the effect of ${score}`,
@@ -123,7 +123,7 @@ function heldOut(result: CorrelateResult, cite: Cite): string | undefined {
   const centred = model.test !== "one-sample" && model.test !== "paired";
   return sentences(
     `Because choosing and measuring a region in the same people inflates effect sizes (${cite("circularity")}), we estimated the effect by ${split}.`,
-    `In each training set we ${model.covariates.length ? "fitted the covariates and " : ""}selected ${ruleOf(result)} (or the single strongest ${featureKind} if none qualified), and summed them, each signed by its training effect, into a region score scaled by its training standard deviation.`,
+    `In each training set we ${model.covariates.length ? "fitted the covariates and " : ""}selected ${ruleOf(result)} ${/^top/i.test(settings.select) ? "" : `(or the single strongest ${featureKind} if there were none) `}and summed them, each signed by its training effect, into a region score scaled by its training standard deviation.`,
     centred
       ? "Region scores and the tested term were centred within each test fold, and their sums of products were pooled over all folds into one held-out correlation."
       : "The test folds' region scores were pooled, without centring, into one held-out effect.",

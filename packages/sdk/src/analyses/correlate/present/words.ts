@@ -1,4 +1,5 @@
 import { countOf, formatCount, formatP, formatR } from "../../../wording.js";
+import { parseRule } from "../held-out/rule.js";
 import type { CorrelateResult, Effect } from "../result.js";
 
 export type Interval = [number, number];
@@ -103,13 +104,16 @@ export const nullData = ({ result, effect }: Scored): string =>
 export const globalName = ({ measure }: NonNullable<Effect["global"]>): string =>
   measure === "volume" ? "lesion volume" : "each map's global mean";
 
-/** The rule of `--select`, as what it keeps. */
-export function ruleOf(result: CorrelateResult): string {
-  const [kind, amount] = result.settings.select.split(":").map((part) => part.trim().toLowerCase());
-  const count = () => featureCount(result, Number(amount));
-  if (kind === "top") return Number(amount) === 1 ? `the strongest ${result.featureKind}` : `the strongest ${count()}`;
-  if (kind === "cluster") return `clusters of at least ${count()} at p < ${level(result.settings.clusterP)}`;
-  return `all ${plural(result)} with uncorrected p < ${level(Number(amount))}`;
+/** What the rule of `--select` keeps. `kept` is how many that turned out to be. */
+export function ruleOf(result: CorrelateResult, kept?: number): string {
+  const rule = parseRule(result.settings.select, result.settings.clusterP);
+  if (rule.kind === "top") {
+    const count = kept ?? rule.count;
+    return `the strongest ${count === 1 ? result.featureKind : featureCount(result, count)}`;
+  }
+  const features = kept === undefined ? plural(result) : `the ${featureCount(result, kept)}`;
+  const clustered = rule.kind === "cluster" ? ` in clusters of at least ${formatCount(rule.extent)}` : "";
+  return `${features} with uncorrected p < ${level(rule.p)}${clustered}`;
 }
 
 /** Joins the parts that apply into a paragraph. */
