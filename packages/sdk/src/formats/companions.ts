@@ -10,6 +10,8 @@ const COMPANION_OF = new Map([
   ["dat", ["gii"]],
 ]);
 
+const folderOf = (name: string) => name.slice(0, name.lastIndexOf("/") + 1);
+
 /**
  * Keeps one source for each image: the .img of a pair and the .BRIK of an AFNI dataset, with no SPM .mat files or
  * JSON sidecars. The sources that are kept can find the dropped ones as their siblings.
@@ -26,7 +28,7 @@ export function primarySources(sources: readonly Source[]): Source[] {
   return sources
     .filter(({ name }) => !isCompanion(name))
     .map((source) => {
-      const folder = source.name.slice(0, source.name.lastIndexOf("/") + 1);
+      const folder = folderOf(source.name);
       return {
         ...source,
         name: source.name,
@@ -52,13 +54,17 @@ export async function findCompanion(source: Source, extension: string): Promise<
   return undefined;
 }
 
-export async function requireCompanion(source: Source, extension: string): Promise<Source> {
-  const found = await findCompanion(source, extension);
-  if (found) return found;
-  const wanted = `${stemOf(source.name)}.${extension}`;
+function missing(source: Source, name: string): never {
+  const wanted = folderOf(source.name) + name;
   throw new InputError("missing-file", {
     culprit: wanted,
     problem: `${source.name} is one half of a pair, and ${wanted} is missing.`,
     fix: "Keep both files in one folder, and give both when uploading.",
   });
 }
+
+export const requireCompanion = async (source: Source, extension: string): Promise<Source> =>
+  (await findCompanion(source, extension)) ?? missing(source, `${baseName(stemOf(source.name))}.${extension}`);
+
+export const requireSibling = async (source: Source, name: string): Promise<Source> =>
+  (/[^.]/.test(name) ? await source.sibling?.(name) : undefined) ?? missing(source, name);

@@ -1,6 +1,7 @@
 import type { Warning } from "../errors.js";
 import type { Grid, Mesh } from "./layout.js";
 import type { MapFile, MapOptions, NumericArray } from "./map-file.js";
+import { toRowMajor } from "./numbers.js";
 import type { Source } from "./source.js";
 
 /** One array of numbers in a file, before anything is made of it. */
@@ -15,13 +16,23 @@ export interface StoredArray {
   values(): AsyncIterable<NumericArray>;
 }
 
+/** A value in a file that is not an array of real numbers. */
+export interface OtherValue {
+  name: string;
+  /** Such as "text". */
+  what: string;
+}
+
+export type Maps = Omit<MapFile, "name" | "format" | "warnings">;
+
 /** What every reader makes of a file. Opening it as maps, a mesh or an array, and describing it, all start here. */
 export interface Contents {
   format: string;
   arrays: StoredArray[];
+  others?: OtherValue[];
   grid?: Grid;
   warnings?: Warning[];
-  asMaps?(): Promise<Omit<MapFile, "name" | "format" | "warnings">>;
+  asMaps?(): Promise<Maps>;
   asMesh?(): Promise<Mesh>;
 }
 
@@ -36,4 +47,9 @@ export const inOnePiece = (read: () => NumericArray | Promise<NumericArray>) =>
 export async function wholeOf(array: StoredArray): Promise<NumericArray> {
   for await (const values of array.values()) return values;
   return new Float64Array(0);
+}
+
+export async function rowMajorOf(array: StoredArray): Promise<NumericArray> {
+  const values = await wholeOf(array);
+  return array.rowMajor ? values : toRowMajor(values, array.shape);
 }

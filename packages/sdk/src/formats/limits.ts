@@ -14,8 +14,12 @@ export const limits = {
   /** Voxels or vertices in one map: a 512 × 512 × 512 grid. */
   mapElements: 2 ** 27,
   mapsPerFile: 1_000_000,
-  /** GIFTI, the XML in CIFTI, and an AFNI header. */
+  /** One array of a MATLAB v7.3 file. */
+  hdf5ArrayBytes: GB,
+  /** A GIFTI file, or the XML in a CIFTI file. */
   textBytes: 500 * MB,
+  xmlTags: 2_000_000,
+  afniHeaderBytes: 64 * MB,
   /** Whatever follows the data in a compressed image, which is inflated only to reach the checksum. */
   trailingBytes: 64 * MB,
   axes: 32,

@@ -20,7 +20,15 @@ function encodingOf(header: Header): Encoding {
   return { ...stored, slope, intercept: Number.isFinite(intercept) ? intercept : 0 };
 }
 
-/** NIfTI-1, NIfTI-2 and Analyze, in one file or a pair. */
+/** By its intent code or, since some writers leave that out, by a matrix that starts at the fifth axis. */
+function isCifti(header: Header): boolean {
+  const [intent] = header.get("intent");
+  const { shape } = header;
+  const matrixOnly = header.version === 2 && shape.length > 5 && shape.slice(0, 4).every((side) => side === 1);
+  return matrixOnly || (intent >= 3000 && intent < 3100 && shape.length > 5);
+}
+
+/** NIfTI-1, NIfTI-2 and Analyze, in one file or a pair. CIFTI is passed on. */
 export const read: Reader = async (source, options) => {
   const paired = extensionOf(source.name) !== "nii";
   const header = await readStart(paired ? await requireCompanion(source, "hdr") : source, Header.read);
@@ -33,15 +41,19 @@ export const read: Reader = async (source, options) => {
   if (!(claimedOffset >= 0)) throw damaged(header.name, `its header puts the data at byte ${claimedOffset}`);
   const offset = Math.max(Math.floor(claimedOffset), paired ? 0 : HEADER_BYTES[header.version] + 4);
   const encoding = encodingOf(header);
+  if (!paired && isCifti(header)) {
+    const { readCifti } = await import("../cifti/read.js");
+    return readCifti(source, header, offset, encoding);
+  }
 
   const sides = [shape[0], shape[1] ?? 1, shape[2] ?? 1] as Vector3;
   const mapLength = sizeOf(header.name, sides);
   const count = size / mapLength;
   const data = paired ? await requireCompanion(source, "img") : source;
-  const maps = stackReader({ source: data, offset, mapLength, count, encodings: [encoding] });
+  const maps = stackReader({ source: data, offset, encodings: [encoding] }, mapLength, count);
   const { grid, warnings, conflict } = header.isNifti
     ? niftiGeometry(header, sides)
-    : await analyzeGeometry(header, sides, options);
+    : await analyzeGeometry(source, header, sides, options);
 
   return {
     format: header.isNifti ? `NIfTI-${header.version}` : "Analyze",

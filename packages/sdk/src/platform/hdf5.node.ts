@@ -1,0 +1,1 @@
+export { loadHdf5 } from "./hdf5.browser.js";
