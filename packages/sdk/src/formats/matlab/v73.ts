@@ -1,4 +1,4 @@
-import type { Dataset, Entity, File, Group, Reference } from "h5wasm";
+import type { Dataset, DatasetRegion, Entity, File, Group, Reference } from "h5wasm";
 import { loadHdf5 } from "#platform/hdf5";
 import { InputError } from "../../errors.js";
 import { damaged, unsupported } from "../faults.js";
@@ -14,10 +14,11 @@ const TYPE_OF_CLASS = new Map([
 ]);
 const [HDF5_INTEGER, HDF5_FLOAT, HDF5_REFERENCE] = [0, 1, 7];
 
+type Found = Entity | DatasetRegion | null;
 type WithFile = <T>(use: (root: File) => T) => T;
 
-const isGroup = (entity: Entity | null): entity is Group => entity !== null && "keys" in entity;
-const isDataset = (entity: Entity | null): entity is Dataset => entity !== null && "slice" in entity;
+const isGroup = (entity: Found): entity is Group => entity !== null && "keys" in entity;
+const isDataset = (entity: Found): entity is Dataset => entity !== null && "slice" in entity;
 
 /** The library's own file system holds the bytes only while they are in use, so nothing is left to close. */
 async function fileOpener(name: string, bytes: Uint8Array): Promise<WithFile> {
@@ -67,7 +68,7 @@ export async function readV73(name: string, bytes: Uint8Array): Promise<Variable
 
   function referenced(dataset: Dataset, depth: number): MatValue[] {
     checkLimit(name, sizeOf(name, dataset.shape ?? [], 0), limits.arraysPerFile, "arrays");
-    return ([dataset.value].flat() as Reference[]).map((item) => readValue(dataset.dereference(item) as Entity, depth));
+    return ([dataset.value].flat() as Reference[]).map((item) => readValue(dataset.dereference(item), depth));
   }
 
   function structOf(group: Group, depth: number): MatValue {
@@ -80,7 +81,7 @@ export async function readV73(name: string, bytes: Uint8Array): Promise<Variable
     return { kind: "struct", fields };
   }
 
-  function readValue(entity: Entity | null, depth: number): MatValue {
+  function readValue(entity: Found, depth: number): MatValue {
     meet(depth);
     if (!isGroup(entity) && !isDataset(entity)) return { kind: "other", what: "a link" };
     const { attrs, path } = entity;
