@@ -1,0 +1,52 @@
+import type { Runs } from "../runs.js";
+import type { FeatureRow } from "../study.js";
+
+/** One map without its zeros and missing values. */
+export interface PackedMap {
+  /** Where it is finite and not zero. */
+  runs: Runs;
+  /** Its values there, or the one value that it has everywhere. Any room after them is spare. */
+  values: Float32Array | number;
+  /** Where it is NaN or infinite. */
+  gaps: Runs;
+  /** Zeros that are measurements even in a map whose background is zero. */
+  measuredZeros: Runs;
+  /** How many values it had before it was masked: for a lesion, its size. */
+  extent: number;
+}
+
+const SHORT_COPY = 24;
+
+/** Puts the map's values at the elements of `wanted` into `out`, in order. Where it has none, `out` is left alone. */
+export function copyValues({ runs, values }: Pick<PackedMap, "runs" | "values">, wanted: Runs, out: FeatureRow): void {
+  // Stretches that follow on in both arrays are moved as one.
+  let [from, to, length] = [0, 0, 0];
+  const flush = () => {
+    if (typeof values === "number") out.fill(values, to, to + length);
+    else if (length > SHORT_COPY) out.set(values.subarray(from, from + length), to);
+    else for (let i = 0; i < length; i++) out[to + i] = values[from + i];
+  };
+  for (let i = 0, j = 0, read = 0, written = 0; i < runs.length && j < wanted.length; ) {
+    const start = Math.max(runs[i], wanted[j]);
+    const end = Math.min(runs[i + 1], wanted[j + 1]);
+    if (start < end) {
+      const source = read + start - runs[i];
+      const target = written + start - wanted[j];
+      if (source !== from + length || target !== to + length) {
+        flush();
+        from = source;
+        to = target;
+        length = 0;
+      }
+      length += end - start;
+    }
+    if (runs[i + 1] < wanted[j + 1]) {
+      read += runs[i + 1] - runs[i];
+      i += 2;
+    } else {
+      written += wanted[j + 1] - wanted[j];
+      j += 2;
+    }
+  }
+  flush();
+}
