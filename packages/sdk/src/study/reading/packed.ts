@@ -18,7 +18,11 @@ export interface PackedMap {
 const SHORT_COPY = 24;
 
 /** Puts the map's values at the elements of `wanted` into `out`, in order. Where it has none, `out` is left alone. */
-export function copyValues({ runs, values }: Pick<PackedMap, "runs" | "values">, wanted: Runs, out: FeatureRow): void {
+export function copyValues(
+  { runs, values }: { runs: Runs; values: FeatureRow | number },
+  wanted: Runs,
+  out: FeatureRow,
+): void {
   // Stretches that follow on in both arrays are moved as one.
   let [from, to, length] = [0, 0, 0];
   const flush = () => {

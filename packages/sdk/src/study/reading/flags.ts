@@ -1,0 +1,86 @@
+// Maps that are analysed but deserve a look.
+import type { Warning } from "../../errors.js";
+import { listOf } from "../../wording.js";
+import { areEqual } from "../runs.js";
+import type { FeatureRow } from "../study.js";
+import type { NamedMap } from "./collection.js";
+
+/** In standard deviations, estimated from the median absolute deviation. */
+const FAR = 4;
+/** A spread must also differ from the typical one by this factor: in large maps even small differences are many SDs. */
+const UNUSUAL_SPREAD = 2;
+/** With fewer people the typical map is too poorly known. */
+const FEWEST_PEOPLE = 10;
+/** With fewer values, two people can agree by chance. */
+const FEWEST_VALUES = 10;
+
+export interface MapFlag {
+  code: "empty-map" | "duplicate-maps" | "outlying-map";
+  people: number[];
+}
+
+function median(values: Float64Array): number {
+  const sorted = values.slice().sort();
+  return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
+}
+
+function farFromTheRest(values: Float64Array, least: number): boolean[] {
+  const middle = median(values);
+  const distances = values.map((value) => Math.abs(value - middle));
+  const limit = Math.max(least, FAR * 1.4826 * median(distances));
+  return Array.from(distances, (distance) => distance > limit);
+}
+
+/** Groups of people whose arrays are equal, looked for among those with the same key. */
+function equalGroups(arrays: readonly ArrayLike<number>[], keyOf: (person: number) => string | undefined): number[][] {
+  const byKey = new Map<string, number[][]>();
+  arrays.forEach((array, person) => {
+    const key = keyOf(person);
+    if (key === undefined) return;
+    const groups = byKey.get(key) ?? [];
+    const group = groups.find(([first]) => areEqual(arrays[first], array));
+    if (group) group.push(person);
+    else byKey.set(key, [...groups, [person]]);
+  });
+  return [...byKey.values()].flat().filter((group) => group.length > 1);
+}
+
+const duplicates = (groups: number[][]) => groups.map((people): MapFlag => ({ code: "duplicate-maps", people }));
+const flagAll = (code: MapFlag["code"], flagged: boolean[]): MapFlag[] =>
+  flagged.includes(true) ? [{ code, people: flagged.flatMap((is, person) => (is ? [person] : [])) }] : [];
+
+export function flagBinaryMaps(maps: readonly NamedMap[]): MapFlag[] {
+  const keyOf = (person: number) => {
+    const { runs, extent } = maps[person];
+    return runs.length && extent >= FEWEST_VALUES ? `${extent} ${runs.length} ${runs[0]}` : undefined;
+  };
+  const outlines = maps.map((map) => map.runs);
+  const isEmpty = maps.map((map) => map.extent === 0);
+  return [...flagAll("empty-map", isEmpty), ...duplicates(equalGroups(outlines, keyOf))];
+}
+
+export function flagRows(rows: readonly FeatureRow[], means: Float64Array, spreads: Float64Array): MapFlag[] {
+  if (rows[0].length < FEWEST_VALUES) return [];
+  const isEmpty = rows.map((_, person) => means[person] === 0 && spreads[person] === 0);
+  const keyOf = (person: number) => (isEmpty[person] ? undefined : `${means[person]} ${spreads[person]}`);
+  const flags = [...flagAll("empty-map", isEmpty), ...duplicates(equalGroups(rows, keyOf))];
+  if (rows.length < FEWEST_PEOPLE) return flags;
+  // Maps that were centred one by one have means that differ only by rounding.
+  const byMean = farFromTheRest(means, 0.01 * median(spreads));
+  const bySpread = farFromTheRest(spreads.map(Math.log), Math.log(UNUSUAL_SPREAD));
+  const isOutlying = isEmpty.map((empty, person) => !empty && (byMean[person] || bySpread[person]));
+  return [...flags, ...flagAll("outlying-map", isOutlying)];
+}
+
+export function warningOf({ code, people }: MapFlag, ids: readonly string[], maps: readonly NamedMap[]): Warning {
+  const who = listOf(
+    people.map((person) => `${ids[person]} (${maps[person].name})`),
+    5,
+  );
+  const messages = {
+    "empty-map": `Every value is zero for ${who}. Check that this is real and not a failed export.`,
+    "duplicate-maps": `${who} have identical maps. Check that one was not copied over another.`,
+    "outlying-map": `The mean or the spread of the whole map lies far from the others' for ${who}. Such a map can drive a correlation, so compare a run without it.`,
+  };
+  return { code, message: messages[code] };
+}
