@@ -2,7 +2,7 @@ import { InputError } from "../errors.js";
 import { elementCount, type Layout, type Mesh } from "../formats/layout.js";
 import { selectRows } from "../formats/tables/columns.js";
 import { countOf } from "../wording.js";
-import { orderOfIds } from "./order.js";
+import { compareIds } from "./people/ids.js";
 import { allocateRows, firstIntegers, meanOf } from "./rows.js";
 import type { Dropped, Study } from "./study.js";
 import { writerFor } from "./write.js";
@@ -54,7 +54,9 @@ export function createStudy(arrays: StudyArrays): Study {
   const { maps, columns, meshes, layout = { kind: "list", count: maps[0]?.length ?? 0 } } = arrays;
   const count = elementCount(layout);
   checkSizes(arrays, count);
-  const order = arrays.ids ? orderOfIds(arrays.ids) : maps.map((_, i) => i);
+  const { ids: given } = arrays;
+  const order = maps.map((_, person) => person);
+  if (given) order.sort((a, b) => compareIds(given[a], given[b]));
   const binary = maps.every(isBinary);
 
   let elements = firstIntegers(count);
@@ -74,7 +76,7 @@ export function createStudy(arrays: StudyArrays): Study {
       means[person] = meanOf(row);
     }
   });
-  const ids = order.map((person) => arrays.ids?.[person] ?? String(person + 1));
+  const ids = order.map((person) => given?.[person] ?? String(person + 1));
   return {
     ids,
     rows,

@@ -1,3 +1,4 @@
+import { determinant, voxelSizes } from "../formats/affine.js";
 import type { Grid, Vector3 } from "../formats/layout.js";
 
 export const voxelAt = ({ shape: [nx, ny] }: Grid, element: number): Vector3 => [
@@ -9,14 +10,11 @@ export const voxelAt = ({ shape: [nx, ny] }: Grid, element: number): Vector3 => 
 export const transform = (affine: number[][], [i, j, k]: Vector3): Vector3 =>
   [0, 1, 2].map((row) => affine[row][0] * i + affine[row][1] * j + affine[row][2] * k + affine[row][3]) as Vector3;
 
-export const voxelSizesMm = ({ affine }: Grid): Vector3 =>
-  [0, 1, 2].map((axis) => Math.hypot(affine[0][axis], affine[1][axis], affine[2][axis])) as Vector3;
+export const voxelSizesMm = ({ affine }: Grid): Vector3 => voxelSizes(affine);
 
 const cofactor = (m: number[][], row: number, column: number): number =>
   m[(row + 1) % 3][(column + 1) % 3] * m[(row + 2) % 3][(column + 2) % 3] -
   m[(row + 1) % 3][(column + 2) % 3] * m[(row + 2) % 3][(column + 1) % 3];
-
-const determinant = (m: number[][]): number => [0, 1, 2].reduce((sum, c) => sum + m[0][c] * cofactor(m, 0, c), 0);
 
 export const voxelVolumeMm3 = ({ affine }: Grid): number => Math.abs(determinant(affine));
 

@@ -1,11 +1,62 @@
+import { encodeNpy } from "../formats/arrays/npy.js";
 import { elementCount, type Layout } from "../formats/layout.js";
 import type { MapWriter } from "../formats/map-file.js";
-import { type Artefact, textArtefact } from "../formats/source.js";
+import { niftiWriter } from "../formats/nifti/write.js";
+import type { Artefact } from "../formats/source.js";
+import { tableArtefact } from "../formats/tables/write.js";
 import type { Study } from "./study.js";
 
+type Values = Parameters<MapWriter>[1];
+type Edges = Layout & { kind: "edges" };
+
+const npyArtefact = (stem: string, shape: number[], values: () => Values): Artefact[] => [
+  { name: `${stem}.npy`, bytes: async () => encodeNpy(shape, values()) },
+];
+
+/** Nine digits give back any 32-bit float, and seven usually do. */
+const shortest = (value: number) => Number(value.toPrecision(Math.fround(+value.toPrecision(7)) === value ? 7 : 9));
+
+export const vectorWriter: MapWriter = (stem, values) => npyArtefact(stem, [values.length], () => values);
+
+/** A TSV file with a row for each element. */
+export function columnWriter(layout: Layout): MapWriter {
+  const names = layout.kind === "list" ? layout.names : undefined;
+  const header = layout.kind === "edges" ? ["from", "to"] : [names ? "name" : "index"];
+  const placeOf = (i: number) =>
+    layout.kind === "edges" ? [layout.nodes[layout.from[i]], layout.nodes[layout.to[i]]] : [names?.[i] ?? i];
+  return (stem, values) => [
+    tableArtefact(`${stem}.tsv`, [...header, "value"], () => Array.from(values, (v, i) => [...placeOf(i), shortest(v)])),
+  ];
+}
+
+/** The diagonal is NaN, or 0 among integers. */
+function squareOf({ nodes, from, to }: Edges, values: Values): Values {
+  const side = nodes.length;
+  const square = values instanceof Int32Array ? new Int32Array(side ** 2) : new Float32Array(side ** 2).fill(Number.NaN);
+  for (let edge = 0; edge < values.length; edge++) {
+    square[from[edge] * side + to[edge]] = values[edge];
+    square[to[edge] * side + from[edge]] = values[edge];
+  }
+  return square;
+}
+
+export function squareWriter(layout: Edges, format: "npy" | "tsv"): MapWriter {
+  const { nodes } = layout;
+  const side = nodes.length;
+  if (format === "npy") return (stem, values) => npyArtefact(stem, [side, side], () => squareOf(layout, values));
+  return (stem, values) => [
+    tableArtefact(`${stem}.tsv`, ["node", ...nodes], () => {
+      const square = squareOf(layout, values);
+      return nodes.map((node, i) => [node, ...Array.from(square.subarray(i * side, (i + 1) * side), shortest)]);
+    }),
+  ];
+}
+
 /** A writer for maps that came from no file. */
-export function writerFor(_layout: Layout): MapWriter {
-  return (stem, values) => [textArtefact(`${stem}.tsv`, () => `value\n${values.join("\n")}\n`)];
+export function writerFor(layout: Layout): MapWriter {
+  if (layout.kind === "volume") return niftiWriter(layout.grid);
+  if (layout.kind === "edges") return squareWriter(layout, "npy");
+  return layout.kind === "list" && layout.names ? columnWriter(layout) : vectorWriter;
 }
 
 /** Writes one value per feature in the study's own space and format, with `outside` at every other element. */

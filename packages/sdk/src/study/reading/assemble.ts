@@ -37,6 +37,7 @@ interface Choices {
   smooth?: number;
   /** Features fixed beforehand. */
   space?: Space;
+  meshes?: Space["meshes"];
 }
 
 /** Fills `out` with a person's values at `wanted`: their map, less their second map if they have one. */
@@ -159,7 +160,7 @@ async function continuousRows(
 export async function assemble(given: Collection, choices: Choices, kernel: Kernel, context: RunContext): Promise<Assembly> {
   const warnings = [...given.warnings];
   const { layout, ids, table, dropped, write } = given;
-  const { smooth, space } = choices;
+  const { smooth, space, meshes } = choices;
   const marks = areBinary(given, choices.minPeople !== undefined, warnings);
   const asRead = (maps: NamedMap[]) => (marks ? maps.map((map) => ({ ...map, values: 1 })) : maps);
   const collection = { ...given, warnings, maps: asRead(given.maps), paired: given.paired && asRead(given.paired) };
@@ -188,7 +189,7 @@ export async function assemble(given: Collection, choices: Choices, kernel: Kern
     ids,
     rows: lacking?.length ? made.rows.map(spread) : made.rows,
     table,
-    space: space ?? { layout, elements: elementsOf(features) },
+    space: space ?? { layout, elements: elementsOf(features), ...(meshes && { meshes }) },
     binary,
     globalSignal: made.globalSignal,
     dropped,

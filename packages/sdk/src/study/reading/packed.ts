@@ -13,6 +13,8 @@ export interface PackedMap {
   measuredZeros: Runs;
   /** How many values it had before it was masked: for a lesion, its size. */
   extent: number;
+  /** How many zeros it had before it was masked. */
+  blank: number;
 }
 
 const SHORT_COPY = 24;

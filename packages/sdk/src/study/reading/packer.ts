@@ -46,6 +46,8 @@ function surroundedZeros(map: NumericArray, runs: Runs, [nx, ny, nz]: Vector3): 
 export interface Packer {
   /** Packs a map, keeping only what lies inside `mask`. */
   pack(map: NumericArray, layout: Layout, mask?: Runs): PackedMap;
+  /** Where a map is finite and not zero. */
+  outline(map: NumericArray): Runs;
 }
 
 export function createPacker(kernel: Kernel): Packer {
@@ -73,23 +75,24 @@ export function createPacker(kernel: Kernel): Packer {
   }
 
   return {
+    outline: (map) => scan(map).runs.slice(),
     pack(map, layout, mask) {
       const masked = (runs: Runs) => (mask ? intersect(runs, mask) : runs);
       const whole = scan(map);
       const extent = whole.values.length;
       const runs = keep("runs", masked(whole.runs));
       const gaps = keep("gaps", masked(whole.gaps));
+      const missing = sizeOf(whole.gaps);
+      const blank = map.length - extent - missing;
       const level = extent ? whole.values[0] : 1;
       let alike = 0;
       while (alike < extent && whole.values[alike] === level) alike++;
-      if (alike === extent) return { runs, values: level, gaps, measuredZeros: NO_RUNS, extent };
+      if (alike === extent) return { runs, values: level, gaps, measuredZeros: NO_RUNS, extent, blank };
 
-      const missing = sizeOf(whole.gaps);
-      const zeros = map.length - extent - missing;
       const mayMeasureZero =
         isImage(layout) &&
-        zeros > 0 &&
-        (missing > zeros || comesInSteps(whole.values, kernel.smallestMagnitude(whole.values.byteOffset, extent)));
+        blank > 0 &&
+        (missing > blank || comesInSteps(whole.values, kernel.smallestMagnitude(whole.values.byteOffset, extent)));
       const shape: Vector3 = layout.kind === "volume" ? layout.grid.shape : [map.length, 1, 1];
       const measuredZeros = mayMeasureZero ? masked(surroundedZeros(map, whole.runs, shape)) : NO_RUNS;
 
@@ -98,7 +101,7 @@ export function createPacker(kernel: Kernel): Packer {
       const values = sharedArray(Float32Array, room);
       if (sizeOf(runs) === extent) values.set(whole.values);
       else copyValues(whole, runs, values);
-      return { runs, values, gaps, measuredZeros, extent };
+      return { runs, values, gaps, measuredZeros, extent, blank };
     },
   };
 }

@@ -1,0 +1,149 @@
+// Finds each person's map and reads it.
+import type { RunContext } from "../../context.js";
+import { threadCount } from "../../engine/stage.js";
+import { InputError, type Warning } from "../../errors.js";
+import type { MapFile } from "../../formats/map-file.js";
+import { formatOf } from "../../formats/names.js";
+import { primarySources } from "../../formats/open-maps.js";
+import type { Source } from "../../formats/source.js";
+import { findColumn } from "../../formats/tables/columns.js";
+import { countOf, listOf } from "../../wording.js";
+import { lookupBetween, relate } from "../geometry.js";
+import type { FeatureWishes } from "../opening/feature-tables.js";
+import { openGroup, openStack, requireOneMap } from "../opening/open.js";
+import { filterByEntities } from "../people/entities.js";
+import { pairFiles, pairStack } from "../people/pairing.js";
+import type { People } from "../people/people.js";
+import type { StudySettings } from "../specs.js";
+import { type Collection, dropPeople, type Roll } from "./collection.js";
+import { mismatch, moveMap } from "./conform.js";
+import { readMask } from "./mask.js";
+import type { Packer } from "./packer.js";
+import { mapAFewAtATime, startProgress } from "./progress.js";
+import { type Frame, frameOf, type ReadFile, readFile, type Shelf, shelfFor } from "./reader.js";
+
+export interface Request extends FeatureWishes {
+  people: People;
+  sources: { table?: Source[]; ids?: Source[]; mask?: Source[] };
+  settings: StudySettings;
+  /** Only these people, if it is given. */
+  among?: ReadonlySet<string>;
+  packer: Packer;
+  context: RunContext;
+}
+
+/** A person's map: the file, and the position in it. */
+type Place = [file: ReadFile, index: number];
+
+const STAGE = "Reading maps";
+/** Each file in flight holds a whole map, and the platform inflates only so many at once. */
+const MOST_IN_FLIGHT = 8;
+
+export function requireSomeone<R extends Roll<unknown>>(roll: R): R {
+  if (roll.ids.length) return roll;
+  const [first] = roll.dropped;
+  throw new InputError("too-few-people", {
+    culprit: roll.table.name,
+    problem: `Nobody in ${roll.table.name} is left to analyse${first ? ` (${first.id}: ${first.reason})` : ""}.`,
+    fix: "Check that the people who have maps also have values in the columns that are used.",
+  });
+}
+
+function withNeeds<T>(roll: Roll<T>, { needs = [], among }: Request): Roll<T> {
+  const columns = [...new Set(needs.map((name) => findColumn(roll.table, name)))];
+  const reasonFor = (person: number) => {
+    const lacking = columns.filter((column) => column.cells[person] === null).map((column) => column.name);
+    if (lacking.length) return `no value for ${listOf(lacking)}`;
+    return among && !among.has(roll.ids[person]) ? "not in the first set of maps" : undefined;
+  };
+  return requireSomeone(dropPeople(roll, reasonFor));
+}
+
+async function readStack(files: Source[], shelf: Shelf, request: Request): Promise<Roll<Place> | undefined> {
+  const { people, sources, settings, needs, only, packer, context } = request;
+  const areTables = files.every(({ name }) => formatOf(name) === "table");
+  const key = JSON.stringify([people.ids.length, areTables && [settings.features, settings.id, needs, only]]);
+  const stack = shelf.files.has(key) ? shelf.files.get(key) : await openStack(files, people.ids.length, settings, request);
+  if (!stack) return void shelf.files.set(key, undefined);
+  const { name, count, mapNames: names } = stack;
+  const roll = withNeeds(await pairStack(people, { name, count, names }, settings, sources.ids?.[0]), request);
+  const read = "frame" in stack ? stack : await readFile(stack, shelf, packer, startProgress(STAGE, count, context));
+  shelf.files.set(key, read);
+  return { ...roll, maps: roll.maps.map((index) => [read, index]) };
+}
+
+async function readEach(files: Source[], shelf: Shelf, request: Request): Promise<Roll<Place>> {
+  const { people, sources, settings, packer, context } = request;
+  const roll = withNeeds(await pairFiles(people, files, settings, sources.table), request);
+  const advance = startProgress(STAGE, roll.ids.length, context);
+  const positions = new Map(files.map((file, position) => [file, position]));
+  const keyOf = (group: Source[]) => group.map((file) => `${positions.get(file)} ${file.name}`).join("\n");
+  const open = async (group: Source[]): Promise<MapFile> =>
+    requireOneMap(await openGroup(group, settings), "Give one map for each person, or one stack that holds everyone.");
+
+  // The mask is laid on the first person's grid, so that it never depends on which file is quickest to open.
+  const [first] = roll.maps;
+  const opened = shelf.files.has(keyOf(first)) ? undefined : await open(first);
+  if (opened) frameOf(shelf, opened.layout, packer);
+  const maps = await mapAFewAtATime(roll.maps, Math.min(threadCount(context) + 1, MOST_IN_FLIGHT), async (group) => {
+    let read = shelf.files.get(keyOf(group));
+    if (read) await advance();
+    else read = await readFile((group === first && opened) || (await open(group)), shelf, packer, advance);
+    if (context.cache) shelf.files.set(keyOf(group), read);
+    return [read, 0] as Place;
+  });
+  return { ...roll, maps };
+}
+
+/** One of each kind, however many files gave it. */
+function fileWarnings(files: ReadFile[]): Warning[] {
+  if (files.length === 1) return files[0].warnings;
+  const byCode = new Map<string, Warning[]>();
+  for (const warning of files.flatMap((file) => file.warnings)) {
+    if (byCode.has(warning.code)) byCode.get(warning.code)?.push(warning);
+    else byCode.set(warning.code, [warning]);
+  }
+  return [...byCode.values()].map(([{ code, message }, ...others]) => ({
+    code,
+    message: others.length ? `${message} The same goes for ${countOf(others.length, "other file")}.` : message,
+  }));
+}
+
+/** Puts every map on the layout that most of them have. */
+function onOneLayout(roll: Roll<Place>, packer: Packer): Collection {
+  const files = [...new Set(roll.maps.map(([file]) => file))];
+  const votes = new Map<Frame, number>();
+  for (const { frame } of files) votes.set(frame, (votes.get(frame) ?? 0) + 1);
+  const usual = files.reduce((best, file) => (Number(votes.get(file.frame)) > Number(votes.get(best.frame)) ? file : best));
+  const { layout, format, write, frame } = usual;
+
+  const others = files.filter((file) => file.frame !== frame);
+  const odd = others.filter((file) => relate(file.layout, layout) === "different");
+  if (odd.length) {
+    const rest = files.length - odd.length;
+    throw mismatch(odd[0].name, odd[0].layout, layout, rest > 1 ? `${rest} other maps` : usual.name);
+  }
+  const lookups = new Map([...votes.keys()].map((each) => [each, each === frame ? undefined : lookupBetween(each.layout, layout)]));
+  const maps = roll.maps.map(([file, index]) => {
+    const name = file.count > 1 ? `${file.name} [${file.mapNames?.[index] || `map ${index + 1}`}]` : file.name;
+    const lookup = lookups.get(file.frame);
+    return lookup ? moveMap({ ...file.maps[index], name }, file.layout, frame, lookup, packer) : { ...file.maps[index], name };
+  });
+  const warnings = [...roll.warnings, ...fileWarnings(files)];
+  if (others.length) {
+    const names = listOf(others.map((file) => file.name), 3);
+    warnings.push({ code: "reoriented", message: `The values of ${names} are stored in another order than the other maps', and were rearranged without loss.` });
+  }
+  return { ...roll, maps, warnings, layout, format, write, mask: frame.mask };
+}
+
+/** Reads one set of maps: a file or two for each person, or a stack. */
+export async function collectMaps(given: Source[], role: string, request: Request): Promise<Collection> {
+  const { sources, settings, context, packer } = request;
+  const { analyzeX, array, edgeOrder, peopleAxis, decimal, missing, notMissing, entities } = settings;
+  const reading = [role, analyzeX, array, edgeOrder, peopleAxis, decimal, missing, notMissing, entities];
+  const shelf = shelfFor([given.length ? given : (sources.table ?? []), sources.mask ?? []], reading, context);
+  if (sources.mask?.length) shelf.mask ??= await readMask(sources.mask, settings);
+  const files = given.length ? filterByEntities(primarySources(given), entities) : [];
+  return onOneLayout((await readStack(files, shelf, request)) ?? (await readEach(files, shelf, request)), packer);
+}

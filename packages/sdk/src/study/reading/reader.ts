@@ -1,0 +1,66 @@
+// Reads files into packed maps, and remembers them if the run has a cache.
+import type { RunContext } from "../../context.js";
+import type { Layout } from "../../formats/layout.js";
+import type { MapFile } from "../../formats/map-file.js";
+import type { Source } from "../../formats/source.js";
+import { relate } from "../geometry.js";
+import type { Overlay } from "../on-space.js";
+import { type Mask, maskOn } from "./mask.js";
+import type { PackedMap } from "./packed.js";
+import type { Packer } from "./packer.js";
+
+/** One layout, shared by all the files that have it. */
+export interface Frame {
+  layout: Layout;
+  mask?: Mask;
+}
+
+export interface ReadFile extends Omit<MapFile, "maps" | "labels"> {
+  frame: Frame;
+  maps: PackedMap[];
+}
+
+/** What has been read from one set of sources. */
+export interface Shelf {
+  mask?: Overlay;
+  frames: Frame[];
+  files: Map<string, ReadFile | undefined>;
+}
+
+const serials = new WeakMap<Source, number>();
+let lastSerial = 0;
+
+/** Sources are told apart by identity: a file with the same name and size may have been replaced. */
+function serialOf(source: Source): number {
+  if (!serials.has(source)) serials.set(source, ++lastSerial);
+  return serials.get(source) as number;
+}
+
+/** The shelf for these sources and these ways of reading them: from the cache, or else a new one. */
+export function shelfFor(sources: readonly Source[][], settings: unknown[], { cache }: RunContext): Shelf {
+  const key = `maps ${JSON.stringify([sources.map((list) => list.map(serialOf)), settings])}`;
+  const shelf = (cache?.get(key) as Shelf | undefined) ?? { frames: [], files: new Map() };
+  cache?.set(key, shelf);
+  return shelf;
+}
+
+export function frameOf({ frames, mask }: Shelf, layout: Layout, packer: Packer): Frame {
+  let frame = frames.find((each) => relate(layout, each.layout) === "same");
+  if (!frame) {
+    frame = { layout, mask: mask && maskOn(layout, mask, packer) };
+    frames.push(frame);
+  }
+  return frame;
+}
+
+/** Packs and masks each map as it streams past. */
+export async function readFile(file: MapFile, shelf: Shelf, packer: Packer, advance: () => Promise<void>): Promise<ReadFile> {
+  const { name, format, layout, count, mapNames, warnings, write } = file;
+  const frame = frameOf(shelf, layout, packer);
+  const maps: PackedMap[] = [];
+  for await (const map of file.maps()) {
+    maps.push(packer.pack(map, layout, frame.mask?.runs));
+    await advance();
+  }
+  return { name, format, layout, count, mapNames, warnings, write, frame, maps };
+}
