@@ -1,9 +1,10 @@
 import { InputError } from "../errors.js";
 import { elementCount, type Layout, type Mesh } from "../formats/layout.js";
 import { selectRows } from "../formats/tables/columns.js";
+import { meanOf } from "../stats/linear.js";
 import { countOf } from "../wording.js";
 import { compareIds } from "./people/ids.js";
-import { allocateRows, firstIntegers, meanOf } from "./rows.js";
+import { allocateRows, firstIntegers } from "./rows.js";
 import type { Dropped, Study } from "./study.js";
 import { writerFor } from "./write.js";
 

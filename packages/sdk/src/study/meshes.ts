@@ -4,7 +4,8 @@ import type { Source } from "../formats/source.js";
 import { formatCount } from "../wording.js";
 import { describeLayout, mayBeSameStructure } from "./geometry.js";
 
-const badMesh = (culprit: string, problem: string, fix: string) => new InputError("bad-mesh", { culprit, problem, fix });
+const badMesh = (culprit: string, problem: string, fix: string) =>
+  new InputError("bad-mesh", { culprit, problem, fix });
 
 /** The mesh of each part of a surface. Meshes go to the side that they name, or else left first. */
 export async function readMeshes(sources: readonly Source[], layout: Layout): Promise<(Mesh | undefined)[]> {
@@ -20,7 +21,8 @@ export async function readMeshes(sources: readonly Source[], layout: Layout): Pr
   );
   return parts.map((part) => {
     if (!("vertices" in part)) return undefined;
-    const fits = (side: string) => (surfaces.length > 1 ? side === part.structure : mayBeSameStructure(side, part.structure));
+    const fits = (side: string) =>
+      surfaces.length > 1 ? side === part.structure : mayBeSameStructure(side, part.structure);
     const found = sides.findIndex(fits);
     if (found < 0 || sides.filter(fits).length > 1) {
       const problem = `--mesh gives ${found < 0 ? "no" : "more than one"} surface for the maps' ${part.structure} side.`;

@@ -15,12 +15,6 @@ export function allocateRows(people: number, features: number, binary: boolean):
   return rows;
 }
 
-export function meanOf(values: ArrayLike<number>): number {
-  let sum = 0;
-  for (let i = 0; i < values.length; i++) sum += values[i];
-  return sum / values.length;
-}
-
 /** 0, 1, ... count - 1. */
 export function firstIntegers(count: number): Int32Array {
   const integers = new Int32Array(count);

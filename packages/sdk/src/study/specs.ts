@@ -23,7 +23,12 @@ export const mapOptions = {
     advanced: true,
     description: "The side that the first axis of Analyze images runs towards",
   },
-  array: { kind: "text", placeholder: "NAME", advanced: true, description: "The array to take from .npz or .mat files" },
+  array: {
+    kind: "text",
+    placeholder: "NAME",
+    advanced: true,
+    description: "The array to take from .npz or .mat files",
+  },
 } as const satisfies OptionSpecs;
 
 /** How those files are read and paired. */

@@ -1,7 +1,9 @@
 import type { Warning } from "../errors.js";
 import type { Layout, Mesh } from "../formats/layout.js";
 import type { MapWriter } from "../formats/map-file.js";
+import type { Source } from "../formats/source.js";
 import type { Table } from "../formats/table.js";
+import type { People } from "./people/people.js";
 
 /** Where the features are. Plain data; the functions in this folder give neighbours, places and names. */
 export interface Space {
@@ -39,6 +41,8 @@ export interface Study {
   minPeople?: number;
   /** When the space was fixed beforehand: the features that some map lacks. They are 0 in every row. */
   lacking?: Int32Array;
+  /** The whole table and the id list as they were read, by which a further set of maps is paired. */
+  roster?: { people: People; ids?: Source[] };
 }
 
 /**

@@ -25,14 +25,17 @@ export function columnWriter(layout: Layout): MapWriter {
   const placeOf = (i: number) =>
     layout.kind === "edges" ? [layout.nodes[layout.from[i]], layout.nodes[layout.to[i]]] : [names?.[i] ?? i];
   return (stem, values) => [
-    tableArtefact(`${stem}.tsv`, [...header, "value"], () => Array.from(values, (v, i) => [...placeOf(i), shortest(v)])),
+    tableArtefact(`${stem}.tsv`, [...header, "value"], () =>
+      Array.from(values, (v, i) => [...placeOf(i), shortest(v)]),
+    ),
   ];
 }
 
 /** The diagonal is NaN, or 0 among integers. */
 function squareOf({ nodes, from, to }: Edges, values: Values): Values {
   const side = nodes.length;
-  const square = values instanceof Int32Array ? new Int32Array(side ** 2) : new Float32Array(side ** 2).fill(Number.NaN);
+  const square =
+    values instanceof Int32Array ? new Int32Array(side ** 2) : new Float32Array(side ** 2).fill(Number.NaN);
   for (let edge = 0; edge < values.length; edge++) {
     square[from[edge] * side + to[edge]] = values[edge];
     square[to[edge] * side + from[edge]] = values[edge];

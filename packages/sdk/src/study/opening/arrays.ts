@@ -64,7 +64,8 @@ function squaresFile(array: BareArray, count: number, axis: Axis): MapFile {
     async *maps() {
       for (let index = 0; index < count; index++) {
         const edges = edgesOfSquare(sliceOf(values, count, axis, index), layout);
-        if (typeof edges === "number") throw notSymmetric(count > 1 ? `Matrix ${index + 1} of ${file}` : file, layout, edges);
+        if (typeof edges === "number")
+          throw notSymmetric(count > 1 ? `Matrix ${index + 1} of ${file}` : file, layout, edges);
         yield edges;
       }
     },
@@ -112,6 +113,7 @@ export function arrayAsStack(array: BareArray, people: number, settings: StudySe
   if (rest.length > 1) {
     throw badShape(array, "Give people by features, or a stack of square matrices. Save volumes as NIfTI.");
   }
-  const [mapNames, names] = axis === "first" ? [array.rowNames, array.columnNames] : [array.columnNames, array.rowNames];
+  const [mapNames, names] =
+    axis === "first" ? [array.rowNames, array.columnNames] : [array.columnNames, array.rowNames];
   return { ...vectorsFile(array, count, axis, settings, names), mapNames };
 }

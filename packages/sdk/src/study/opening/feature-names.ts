@@ -46,10 +46,14 @@ export function pickNames(
   isSetAside: (name: string) => boolean = () => false,
 ): { picked: string[]; setAside: string[] } {
   const wanted = patterns.filter((pattern) => !pattern.startsWith("!"));
-  const unwanted = new Set(patterns.flatMap((each) => (each.startsWith("!") ? namesFitting(names, each.slice(1)) : [])));
+  const unwanted = new Set(
+    patterns.flatMap((each) => (each.startsWith("!") ? namesFitting(names, each.slice(1)) : [])),
+  );
   const groups = wanted.length ? wanted.map((pattern) => namesFitting(names, pattern)) : [names];
   const reached = new Set(groups.flat());
-  const picked = new Set(groups.flatMap((group) => (group.every(isSetAside) ? group : group.filter((name) => !isSetAside(name)))));
+  const picked = new Set(
+    groups.flatMap((group) => (group.every(isSetAside) ? group : group.filter((name) => !isSetAside(name)))),
+  );
   const left = names.filter((name) => reached.has(name) && !unwanted.has(name));
   if (!left.some((name) => picked.has(name))) {
     const problem = `--features ${patterns.join()} leaves no feature.`;

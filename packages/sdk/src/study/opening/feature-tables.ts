@@ -21,7 +21,12 @@ export interface FeatureWishes {
   only?: readonly string[];
 }
 
-function chooseColumns(table: Table, idColumn: string | undefined, patterns: string[] | undefined, wishes: FeatureWishes) {
+function chooseColumns(
+  table: Table,
+  idColumn: string | undefined,
+  patterns: string[] | undefined,
+  wishes: FeatureWishes,
+) {
   const warnings: Warning[] = [];
   const leaveOut = (names: string[], code: string, why: string) => {
     if (names.length) warnings.push({ code, message: `Not analysed as features, ${why}: ${listOf(names, 20)}.` });
@@ -38,7 +43,11 @@ function chooseColumns(table: Table, idColumn: string | undefined, patterns: str
   leaveOut(setAside, "whole-brain-columns", "because they sum up the whole brain (name one in --features to add it)");
   const modelled = new Set(wishes.needs?.flatMap((name) => columnsNamed(table, name)));
   const candidates = named(picked);
-  leaveOut(namesOf(candidates.filter((column) => modelled.has(column))), "model-columns", "because the model uses them");
+  leaveOut(
+    namesOf(candidates.filter((column) => modelled.has(column))),
+    "model-columns",
+    "because the model uses them",
+  );
   const unused = candidates.filter((column) => !modelled.has(column));
   const numeric = new Set(unused.filter(holdsNumbers));
   leaveOut(namesOf(unused.filter((column) => !numeric.has(column))), "text-columns", "because they hold text");
@@ -46,7 +55,11 @@ function chooseColumns(table: Table, idColumn: string | undefined, patterns: str
 }
 
 /** Tables with a row for each person, joined by id, as a stack of maps. */
-export async function openFeatureTables(sources: Source[], settings: StudySettings, wishes: FeatureWishes): Promise<MapFile> {
+export async function openFeatureTables(
+  sources: Source[],
+  settings: StudySettings,
+  wishes: FeatureWishes,
+): Promise<MapFile> {
   const { decimal, missing, notMissing } = settings;
   const read = (id?: string) => readPeople(sources, { id, decimal, missing, notMissing });
   // --id is about the table of scores, and these tables may call their ids something else.
@@ -58,7 +71,11 @@ export async function openFeatureTables(sources: Source[], settings: StudySettin
   const chosen = chooseColumns(table, idColumn, settings.features, wishes);
   if (!chosen.columns.length) {
     const problem = `${name} has no column of numbers ${wishes.only ? "with the name of a needed feature" : "to analyse"}.`;
-    throw new InputError("no-features", { culprit: name, problem, fix: "Give a row for each person and a column for each feature." });
+    throw new InputError("no-features", {
+      culprit: name,
+      problem,
+      fix: "Give a row for each person and a column for each feature.",
+    });
   }
   const names = chosen.columns.map((column) => column.name);
   // Looking up a name that is there twice throws the error that says so.

@@ -29,7 +29,8 @@ export function joinHemispheres(files: readonly MapFile[]): MapFile {
         : "Narrow the pattern, or pick one with --entities, so that each person has one map.",
     });
   }
-  const namesDiffer = left.count > 1 && left.mapNames?.some((name, i) => right.mapNames?.includes(name) && right.mapNames[i] !== name);
+  const namesDiffer =
+    left.count > 1 && left.mapNames?.some((name, i) => right.mapNames?.includes(name) && right.mapNames[i] !== name);
   if (left.count !== right.count || namesDiffer) {
     throw new InputError("several-maps", {
       culprit: right.name,
@@ -41,7 +42,10 @@ export function joinHemispheres(files: readonly MapFile[]): MapFile {
   return {
     name: `${left.name} and ${right.name}`,
     format: left.format,
-    layout: { kind: "surface", parts: [left, right].flatMap(({ layout }) => (layout.kind === "surface" ? layout.parts : [])) },
+    layout: {
+      kind: "surface",
+      parts: [left, right].flatMap(({ layout }) => (layout.kind === "surface" ? layout.parts : [])),
+    },
     count: left.count,
     mapNames: left.mapNames,
     warnings: [...left.warnings, ...right.warnings],

@@ -69,7 +69,11 @@ function withoutConstants(collection: Collection, features: Runs, binary: boolea
   if (!constant.length) return features;
   if (sizeOf(constant) === sizeOf(features)) {
     const problem = `Everyone has the same value at every ${featureKind(collection)}.`;
-    throw new InputError("no-features", { culprit: "--maps", problem, fix: "Check that the maps are not copies of one." });
+    throw new InputError("no-features", {
+      culprit: "--maps",
+      problem,
+      fix: "Check that the maps are not copies of one.",
+    });
   }
   const message = `Left out ${countFeatures(layout, sizeOf(constant))} with the same value in everyone${namesAt(layout, constant)}.`;
   warnings.push({ code: "constant-features", message });
@@ -157,7 +161,12 @@ async function continuousRows(
 }
 
 /** Chooses the features and makes the rows. Unless the context has a cache, this uses up the collection. */
-export async function assemble(given: Collection, choices: Choices, kernel: Kernel, context: RunContext): Promise<Assembly> {
+export async function assemble(
+  given: Collection,
+  choices: Choices,
+  kernel: Kernel,
+  context: RunContext,
+): Promise<Assembly> {
   const warnings = [...given.warnings];
   const { layout, ids, table, dropped, write } = given;
   const { smooth, space, meshes } = choices;
@@ -172,7 +181,11 @@ export async function assemble(given: Collection, choices: Choices, kernel: Kern
   const present = intersect(features, covered);
   if (!present.length) {
     const problem = `No ${featureKind(collection)} that is needed has data in every map, such as ${allMaps(collection)[0].name}.`;
-    throw new InputError("no-features", { culprit: "--maps", problem, fix: "Give maps in the same space as the first set." });
+    throw new InputError("no-features", {
+      culprit: "--maps",
+      problem,
+      fix: "Give maps in the same space as the first set.",
+    });
   }
   const binary = marks && !smooth && !collection.paired;
   const smoothing = smooth ? { fwhmMm: smooth, over: zeroIsData ? covered : present } : undefined;

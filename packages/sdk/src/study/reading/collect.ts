@@ -63,7 +63,9 @@ async function readStack(files: Source[], shelf: Shelf, request: Request): Promi
   const { people, sources, settings, needs, only, packer, context } = request;
   const areTables = files.every(({ name }) => formatOf(name) === "table");
   const key = JSON.stringify([people.ids.length, areTables && [settings.features, settings.id, needs, only]]);
-  const stack = shelf.files.has(key) ? shelf.files.get(key) : await openStack(files, people.ids.length, settings, request);
+  const stack = shelf.files.has(key)
+    ? shelf.files.get(key)
+    : await openStack(files, people.ids.length, settings, request);
   if (!stack) return void shelf.files.set(key, undefined);
   const { name, count, mapNames: names } = stack;
   const roll = withNeeds(await pairStack(people, { name, count, names }, settings, sources.ids?.[0]), request);
@@ -114,7 +116,9 @@ function onOneLayout(roll: Roll<Place>, packer: Packer): Collection {
   const files = [...new Set(roll.maps.map(([file]) => file))];
   const votes = new Map<Frame, number>();
   for (const { frame } of files) votes.set(frame, (votes.get(frame) ?? 0) + 1);
-  const usual = files.reduce((best, file) => (Number(votes.get(file.frame)) > Number(votes.get(best.frame)) ? file : best));
+  const usual = files.reduce((best, file) =>
+    Number(votes.get(file.frame)) > Number(votes.get(best.frame)) ? file : best,
+  );
   const { layout, format, write, frame } = usual;
 
   const others = files.filter((file) => file.frame !== frame);
@@ -123,16 +127,26 @@ function onOneLayout(roll: Roll<Place>, packer: Packer): Collection {
     const rest = files.length - odd.length;
     throw mismatch(odd[0].name, odd[0].layout, layout, rest > 1 ? `${rest} other maps` : usual.name);
   }
-  const lookups = new Map([...votes.keys()].map((each) => [each, each === frame ? undefined : lookupBetween(each.layout, layout)]));
+  const lookups = new Map(
+    [...votes.keys()].map((each) => [each, each === frame ? undefined : lookupBetween(each.layout, layout)]),
+  );
   const maps = roll.maps.map(([file, index]) => {
     const name = file.count > 1 ? `${file.name} [${file.mapNames?.[index] || `map ${index + 1}`}]` : file.name;
     const lookup = lookups.get(file.frame);
-    return lookup ? moveMap({ ...file.maps[index], name }, file.layout, frame, lookup, packer) : { ...file.maps[index], name };
+    return lookup
+      ? moveMap({ ...file.maps[index], name }, file.layout, frame, lookup, packer)
+      : { ...file.maps[index], name };
   });
   const warnings = [...roll.warnings, ...fileWarnings(files)];
   if (others.length) {
-    const names = listOf(others.map((file) => file.name), 3);
-    warnings.push({ code: "reoriented", message: `The values of ${names} are stored in another order than the other maps', and were rearranged without loss.` });
+    const names = listOf(
+      others.map((file) => file.name),
+      3,
+    );
+    warnings.push({
+      code: "reoriented",
+      message: `The values of ${names} are stored in another order than the other maps', and were rearranged without loss.`,
+    });
   }
   return { ...roll, maps, warnings, layout, format, write, mask: frame.mask };
 }

@@ -41,6 +41,9 @@ export function dropPeople<T, R extends Roll<T>>(roll: R, reasonFor: (person: nu
     ids: keep.map((person) => roll.ids[person]),
     table: selectRows(roll.table, keep),
     maps: keep.map((person) => roll.maps[person]),
-    dropped: [...roll.dropped, ...reasons.flatMap((reason, person) => (reason ? [{ id: roll.ids[person], reason }] : []))],
+    dropped: [
+      ...roll.dropped,
+      ...reasons.flatMap((reason, person) => (reason ? [{ id: roll.ids[person], reason }] : [])),
+    ],
   };
 }

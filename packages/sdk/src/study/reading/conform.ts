@@ -13,7 +13,10 @@ import type { Frame } from "./reader.js";
 /** The error for a file whose layout is not that of `others`. */
 export function mismatch(name: string, odd: Layout, usual: Layout, others: string): InputError {
   if (odd.kind === "volume" && usual.kind === "volume" && odd.grid.oriented !== usual.grid.oriented) {
-    return unknownSides(name, `${name} ${odd.grid.oriented ? "records" : "does not record"} left and right, unlike ${others}.`);
+    return unknownSides(
+      name,
+      `${name} ${odd.grid.oriented ? "records" : "does not record"} left and right, unlike ${others}.`,
+    );
   }
   return new InputError("grid-mismatch", {
     culprit: name,
@@ -42,5 +45,8 @@ export function moveMap(map: NamedMap, from: Layout, to: Frame, lookup: Int32Arr
   const moved = { ...map, runs, gaps, measuredZeros: to.mask ? intersect(zeros, to.mask.runs) : zeros };
   if (typeof map.values === "number") return moved;
   // A masked map can be left with a single value and still not be binary.
-  return { ...moved, values: typeof values === "number" ? sharedArray(Float32Array, sizeOf(runs)).fill(values) : values };
+  return {
+    ...moved,
+    values: typeof values === "number" ? sharedArray(Float32Array, sizeOf(runs)).fill(values) : values,
+  };
 }

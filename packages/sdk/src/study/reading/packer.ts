@@ -1,5 +1,4 @@
-import { runtime } from "#platform/runtime";
-import { createKernel, type Kernel } from "../../engine/kernel.js";
+import type { Kernel } from "../../engine/kernel.js";
 import type { Layout, Vector3 } from "../../formats/layout.js";
 import type { NumericArray } from "../../formats/map-file.js";
 import { sharedArray } from "../../memory.js";
@@ -8,14 +7,6 @@ import { copyValues, type PackedMap } from "./packed.js";
 
 /** In the order that the kernel numbers them. */
 const TYPES = [Uint8Array, Int8Array, Uint16Array, Int16Array, Uint32Array, Int32Array, Float32Array, Float64Array];
-
-let compiled: Promise<WebAssembly.Module> | undefined;
-
-/** A kernel for one load, so that the memory it grows to is given back afterwards. */
-export async function readingKernel(): Promise<Kernel> {
-  compiled ??= runtime.loadKernel();
-  return createKernel(await compiled);
-}
 
 /** Images have a background. In tables, arrays and connectomes a zero is a value like any other. */
 export const isImage = ({ kind }: Layout): boolean => kind === "volume" || kind === "surface";

@@ -19,7 +19,11 @@ export function startProgress(stage: string, total: number, { signal, onProgress
 }
 
 /** Maps `items`, a few at a time. If several fail, the error is that of the first in order. */
-export async function mapAFewAtATime<T, R>(items: readonly T[], few: number, work: (item: T) => Promise<R>): Promise<R[]> {
+export async function mapAFewAtATime<T, R>(
+  items: readonly T[],
+  few: number,
+  work: (item: T) => Promise<R>,
+): Promise<R[]> {
   const results: R[] = [];
   const failures: [index: number, error: unknown][] = [];
   let next = 0;

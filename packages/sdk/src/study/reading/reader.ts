@@ -54,7 +54,12 @@ export function frameOf({ frames, mask }: Shelf, layout: Layout, packer: Packer)
 }
 
 /** Packs and masks each map as it streams past. */
-export async function readFile(file: MapFile, shelf: Shelf, packer: Packer, advance: () => Promise<void>): Promise<ReadFile> {
+export async function readFile(
+  file: MapFile,
+  shelf: Shelf,
+  packer: Packer,
+  advance: () => Promise<void>,
+): Promise<ReadFile> {
   const { name, format, layout, count, mapNames, warnings, write } = file;
   const frame = frameOf(shelf, layout, packer);
   const maps: PackedMap[] = [];

@@ -16,11 +16,16 @@ import type { Packer } from "./packer.js";
 /** In a table, a row with many blanks is a person who was not measured, so the person goes and the columns stay. */
 export function dropSparseRows(collection: Collection): Collection {
   const { maps, layout } = collection;
-  const hopeless = heldByAtLeast(maps.map((map) => map.gaps), Math.floor(maps.length / 2) + 1);
+  const hopeless = heldByAtLeast(
+    maps.map((map) => map.gaps),
+    Math.floor(maps.length / 2) + 1,
+  );
   const usable = elementCount(layout) - sizeOf(hopeless);
   const reasonFor = (person: number) => {
     const lacking = sizeOf(subtract(maps[person].gaps, hopeless));
-    return lacking > MOST_LOST * usable ? `no value for ${formatCount(lacking)} of ${formatCount(usable)} features` : undefined;
+    return lacking > MOST_LOST * usable
+      ? `no value for ${formatCount(lacking)} of ${formatCount(usable)} features`
+      : undefined;
   };
   return requireSomeone(dropPeople(collection, reasonFor));
 }
@@ -40,7 +45,11 @@ export function keepNamed(collection: Collection, patterns: readonly string[]): 
   );
   if (!named.length) {
     const problem = `--features ${patterns.join()} leaves no feature.`;
-    throw new InputError("no-features", { culprit: "--features", problem, fix: "Name more. An edge needs both its nodes." });
+    throw new InputError("no-features", {
+      culprit: "--features",
+      problem,
+      fix: "Name more. An edge needs both its nodes.",
+    });
   }
   const maps = collection.maps.map((map) => ({ ...map, gaps: intersect(map.gaps, named) }));
   return { ...collection, maps, mask: { name: mask?.name ?? "--features", runs: named, fullSize: sizeOf(named) } };
@@ -49,10 +58,13 @@ export function keepNamed(collection: Collection, patterns: readonly string[]): 
 /** The people who are in both collections, with the second's maps as their paired ones. */
 export function pairUp(first: Collection, second: Collection, packer: Packer): Collection {
   const relation = relate(second.layout, first.layout);
-  if (relation === "different") throw mismatch(second.maps[0].name, second.layout, first.layout, "the first set of maps");
+  if (relation === "different")
+    throw mismatch(second.maps[0].name, second.layout, first.layout, "the first set of maps");
   const lookup = relation === "same" ? undefined : lookupBetween(second.layout, first.layout);
   const seconds = new Map(second.ids.map((id, person) => [id, second.maps[person]]));
-  const both = requireSomeone(dropPeople(first, (person) => (seconds.has(first.ids[person]) ? undefined : "no paired map")));
+  const both = requireSomeone(
+    dropPeople(first, (person) => (seconds.has(first.ids[person]) ? undefined : "no paired map")),
+  );
   const said = new Set(first.warnings.map((warning) => warning.message));
   return {
     ...both,

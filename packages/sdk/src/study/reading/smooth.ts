@@ -58,7 +58,10 @@ export function createSmoother(kernel: Kernel, grid: Grid, fwhmMm: number, cover
   const tapsAt = taps.map((weights) => kernel.put(Float32Array, weights));
   const place = (pieces: number[][]) =>
     Int32Array.from(
-      pieces.flatMap(([i, j, k, length]) => [i - low[0] + (j - low[1]) * strides[1] + (k - low[2]) * strides[2], length]),
+      pieces.flatMap(([i, j, k, length]) => [
+        i - low[0] + (j - low[1]) * strides[1] + (k - low[2]) * strides[2],
+        length,
+      ]),
     );
   const [from, to] = [place(inputs), place(outputs)];
 
