@@ -45,7 +45,7 @@ function pack<T>(source: usize, count: i32, values: usize, runs: usize, gaps: us
     }
     // One zero past the end closes the last run.
     const value: f32 = i < count ? <f32>load<T>(source + <usize>i * sizeof<T>()) : 0;
-    const next = value === 0 ? ZERO : isFinite(value) ? VALUE : MISSING;
+    const next = value === 0 ? ZERO : abs(value) < Infinity ? VALUE : MISSING;
     if (next === VALUE) {
       store<f32>(out, value);
       out += 4;

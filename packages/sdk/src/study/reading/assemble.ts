@@ -8,7 +8,7 @@ import { featureKind } from "../place.js";
 import { allocateRows } from "../rows.js";
 import { areEqual, elementsOf, filterRuns, intersect, type Runs, runsOf, sizeOf, subtract } from "../runs.js";
 import type { FeatureRow, Space, Study } from "../study.js";
-import { areBinary } from "./binary.js";
+import { levelWarnings, mixtureWarnings, readingOfZero } from "./binary.js";
 import type { Collection, NamedMap } from "./collection.js";
 import {
   allMaps,
@@ -29,7 +29,6 @@ import { createSmoother, gridToSmooth } from "./smooth.js";
 export interface Assembly {
   study: Study;
   flags: MapFlag[];
-  zeroIsData: boolean;
 }
 
 interface Choices {
@@ -167,13 +166,12 @@ export async function assemble(
   kernel: Kernel,
   context: RunContext,
 ): Promise<Assembly> {
-  const warnings = [...given.warnings];
   const { layout, ids, table, dropped, write } = given;
   const { smooth, space, meshes } = choices;
-  const marks = areBinary(given, choices.minPeople !== undefined, warnings);
+  const { marks, zeroIsData } = readingOfZero(given, choices.minPeople !== undefined);
+  const warnings = [...given.warnings, ...(marks ? levelWarnings(given) : mixtureWarnings(given, zeroIsData))];
   const asRead = (maps: NamedMap[]) => (marks ? maps.map((map) => ({ ...map, values: 1 })) : maps);
   const collection = { ...given, warnings, maps: asRead(given.maps), paired: given.paired && asRead(given.paired) };
-  const zeroIsData = marks || choices.minPeople !== undefined || !isImage(layout);
 
   const { covered, features, minPeople, lacking } = space
     ? fixedFeatures(collection, zeroIsData, space)
@@ -212,5 +210,5 @@ export async function assemble(
     ...(minPeople && { minPeople }),
     ...(lacking && { lacking }),
   };
-  return { study, flags: made.flags, zeroIsData };
+  return { study, flags: made.flags };
 }
