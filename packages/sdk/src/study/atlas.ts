@@ -5,7 +5,7 @@ import type { Source } from "../formats/source.js";
 import type { Sources } from "../registry/analysis.js";
 import { readLabelNames } from "./label-names.js";
 import { type Overlay, readOverlay, valuesOnSpace } from "./on-space.js";
-import type { atlasInputs, StudySettings } from "./specs.js";
+import type { regionInputs, StudySettings } from "./specs.js";
 import type { Space } from "./study.js";
 
 /** A region for each feature of a space. */
@@ -47,7 +47,7 @@ async function readPiece(source: Source, namesFile: Source | undefined, space: S
  * Two hemispheres often use the same numbers: then the second's are raised by 1,000, as FreeSurfer's are.
  */
 export async function loadAtlas(
-  { atlas = [], atlasNames }: Sources<typeof atlasInputs>,
+  { atlas = [], atlasNames }: Sources<typeof regionInputs>,
   space: Space,
   settings: StudySettings = {},
 ): Promise<Atlas | undefined> {

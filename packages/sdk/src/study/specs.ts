@@ -69,8 +69,17 @@ export const studyOptions = {
 
 export type StudySettings = Partial<Settings<typeof studyOptions>>;
 
-/** The files that name the places of a space. */
-export const atlasInputs = {
+/** The files that name or pick out places. */
+export const regionInputs = {
   atlas: { holds: "maps", many: true, description: "Label image that names regions (for surfaces, L,R)" },
   atlasNames: { holds: "table", advanced: true, description: "Table of the atlas's label numbers and names" },
+  roi: { holds: "maps", many: true, description: "Mask of a region that was chosen before the scores were seen" },
 } as const satisfies InputSpecs;
+
+export const regionOptions = {
+  roi: {
+    kind: "text",
+    placeholder: "REGION",
+    description: "A region chosen beforehand: a mask file, atlas labels by name or number, or sphere:x,y,z,radius",
+  },
+} as const satisfies OptionSpecs;
