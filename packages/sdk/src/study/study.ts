@@ -22,6 +22,7 @@ export interface Dropped {
   reason: string;
 }
 
+/** People (or trials) by features. `ids`, `rows` and the rows of `table` share one order: sorted by id. */
 export interface Study {
   ids: string[];
   rows: FeatureRow[];
