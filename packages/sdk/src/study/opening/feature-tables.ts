@@ -4,7 +4,7 @@ import type { Source } from "../../formats/source.js";
 import type { Column, Table } from "../../formats/table.js";
 import { columnsNamed, findColumn, holdsNumbers, numbersOf } from "../../formats/tables/columns.js";
 import { listOf } from "../../wording.js";
-import { readPeople } from "../people/people.js";
+import { readFeatureTables } from "../people/people.js";
 import type { StudySettings } from "../specs.js";
 import { columnWriter } from "../write.js";
 import { vectorLayout } from "./edges.js";
@@ -60,13 +60,7 @@ export async function openFeatureTables(
   settings: StudySettings,
   wishes: FeatureWishes,
 ): Promise<MapFile> {
-  const { decimal, missing, notMissing } = settings;
-  const read = (id?: string) => readPeople(sources, { id, decimal, missing, notMissing });
-  // --id is about the table of scores, and these tables may call their ids something else.
-  const { table, ids, idColumn, warnings } = await read(settings.id).catch((error) => {
-    if (settings.id && error instanceof InputError && error.code === "unknown-column") return read();
-    throw error;
-  });
+  const { table, ids, idColumn, warnings } = await readFeatureTables(sources, settings);
   const name = listOf(sources.map((source) => source.name));
   const chosen = chooseColumns(table, idColumn, settings.features, wishes);
   if (!chosen.columns.length) {

@@ -12,6 +12,7 @@ import { lookupBetween, relate } from "../geometry.js";
 import type { FeatureWishes } from "../opening/feature-tables.js";
 import { openGroup, openStack, requireOneMap } from "../opening/open.js";
 import { filterByEntities } from "../people/entities.js";
+import { readIdList } from "../people/id-list.js";
 import { pairFiles, pairStack } from "../people/pairing.js";
 import type { People } from "../people/people.js";
 import type { StudySettings } from "../specs.js";
@@ -62,13 +63,13 @@ function withNeeds<T>(roll: Roll<T>, { needs = [], among }: Request): Roll<T> {
 async function readStack(files: Source[], shelf: Shelf, request: Request): Promise<Roll<Place> | undefined> {
   const { people, sources, settings, needs, only, packer, context } = request;
   const areTables = files.every(({ name }) => formatOf(name) === "table");
-  const key = JSON.stringify([people.ids.length, areTables && [settings.features, settings.id, needs, only]]);
-  const stack = shelf.files.has(key)
-    ? shelf.files.get(key)
-    : await openStack(files, people.ids.length, settings, request);
+  const [idList] = sources.ids ?? [];
+  const expected = (idList ? await readIdList(idList, settings) : people.ids).length;
+  const key = JSON.stringify([expected, areTables && [settings.features, settings.id, settings.sheet, needs, only]]);
+  const stack = shelf.files.has(key) ? shelf.files.get(key) : await openStack(files, expected, settings, request);
   if (!stack) return void shelf.files.set(key, undefined);
   const { name, count, mapNames: names } = stack;
-  const roll = withNeeds(await pairStack(people, { name, count, names }, settings, sources.ids?.[0]), request);
+  const roll = withNeeds(await pairStack(people, { name, count, names }, settings, idList), request);
   const read = "frame" in stack ? stack : await readFile(stack, shelf, packer, startProgress(STAGE, count, context));
   shelf.files.set(key, read);
   return { ...roll, maps: roll.maps.map((index) => [read, index]) };
@@ -78,8 +79,8 @@ async function readEach(files: Source[], shelf: Shelf, request: Request): Promis
   const { people, sources, settings, packer, context } = request;
   const roll = withNeeds(await pairFiles(people, files, settings, sources.table), request);
   const advance = startProgress(STAGE, roll.ids.length, context);
-  const positions = new Map(files.map((file, position) => [file, position]));
-  const keyOf = (group: Source[]) => group.map((file) => `${positions.get(file)} ${file.name}`).join("\n");
+  const keyOf = (group: Source[]) => group.map((file) => file.name).join("\n");
+  const mayRemember = context.cache && new Set(files.map((file) => file.name)).size === files.length;
   const open = async (group: Source[]): Promise<MapFile> =>
     requireOneMap(await openGroup(group, settings), "Give one map for each person, or one stack that holds everyone.");
 
@@ -91,7 +92,7 @@ async function readEach(files: Source[], shelf: Shelf, request: Request): Promis
     let read = shelf.files.get(keyOf(group));
     if (read) await advance();
     else read = await readFile((group === first && opened) || (await open(group)), shelf, packer, advance);
-    if (context.cache) shelf.files.set(keyOf(group), read);
+    if (mayRemember) shelf.files.set(keyOf(group), read);
     return [read, 0] as Place;
   });
   return { ...roll, maps };
