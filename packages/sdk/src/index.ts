@@ -9,5 +9,6 @@ export { flagOf, type OptionSpec, resolveOptions } from "./registry/options.js";
 export { type Envelope, type Outcome, resultSchema } from "./registry/result.js";
 export { runAnalysis } from "./registry/run.js";
 export type * from "./report/presentation.js";
+export { createStudy, type LoadOptions, loadStudy, type StudyArrays, type StudySources } from "./study/index.js";
 export type { MapSet, Place, Space, Study } from "./study/study.js";
 export { version } from "./version.js";

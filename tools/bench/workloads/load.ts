@@ -28,7 +28,10 @@ export default {
     const table = join(await bench.scratch(), "people.tsv");
     const lines = Array.from({ length: 100 }, (_, person) => `sub-${String(person).padStart(3, "0")}\t${person}\n`);
     await writeFile(table, `participant_id\tscore\n${lines.join("")}`);
-    const ours = await bench.fresh<Awaited<ReturnType<typeof readMaps>>>(import.meta.url, "readMaps", { folder, table });
+    const ours = await bench.fresh<Awaited<ReturnType<typeof readMaps>>>(import.meta.url, "readMaps", {
+      folder,
+      table,
+    });
     const nibabel = await bench.peer<{ sum: number; sum_of_squares: number; shape: number[] }>("load", "nibabel");
     const { seconds, sum, squares, people, features } = ours.result;
     const { results } = nibabel;

@@ -38,6 +38,8 @@ export interface Study {
   write: MapWriter;
   /** The rows are differences: each person's map less their second map. */
   paired?: true;
+  /** The FWHM, in mm, by which the maps were smoothed. */
+  smooth?: number;
   /** The fewest people in whom a feature had to be non-zero, whether it was asked for or the default for binary maps. */
   minPeople?: number;
   /** When the space was fixed beforehand: the features that some map lacks. They are 0 in every row. */

@@ -1,7 +1,5 @@
-import { encodeNpy } from "../formats/arrays/npy.js";
-import { elementCount, type Layout } from "../formats/layout.js";
+import { elementCount, type Grid, type Layout } from "../formats/layout.js";
 import type { MapWriter } from "../formats/map-file.js";
-import { niftiWriter } from "../formats/nifti/write.js";
 import type { Artefact } from "../formats/source.js";
 import { tableArtefact } from "../formats/tables/write.js";
 import type { Study } from "./study.js";
@@ -9,9 +7,19 @@ import type { Study } from "./study.js";
 type Values = Parameters<MapWriter>[1];
 type Edges = Layout & { kind: "edges" };
 
+// The encoders load when a file is written, because the SDK's index imports this module.
 const npyArtefact = (stem: string, shape: number[], values: () => Values): Artefact[] => [
-  { name: `${stem}.npy`, bytes: async () => encodeNpy(shape, values()) },
+  { name: `${stem}.npy`, bytes: async () => (await import("../formats/arrays/npy.js")).encodeNpy(shape, values()) },
 ];
+
+const volumeWriter =
+  (grid: Grid): MapWriter =>
+  (stem, values) => [
+    {
+      name: `${stem}.nii.gz`,
+      bytes: async () => (await import("../formats/nifti/write.js")).niftiWriter(grid)(stem, values)[0].bytes(),
+    },
+  ];
 
 /** Nine digits give back any 32-bit float, and seven usually do. */
 const shortest = (value: number) => Number(value.toPrecision(Math.fround(+value.toPrecision(7)) === value ? 7 : 9));
@@ -57,7 +65,7 @@ export function squareWriter(layout: Edges, format: "npy" | "tsv"): MapWriter {
 
 /** A writer for maps that came from no file. */
 export function writerFor(layout: Layout): MapWriter {
-  if (layout.kind === "volume") return niftiWriter(layout.grid);
+  if (layout.kind === "volume") return volumeWriter(layout.grid);
   if (layout.kind === "edges") return squareWriter(layout, "npy");
   return layout.kind === "list" && layout.names ? columnWriter(layout) : vectorWriter;
 }

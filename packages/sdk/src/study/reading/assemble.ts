@@ -208,6 +208,7 @@ export async function assemble(
     write,
     ...(collection.paired && { paired: true }),
     ...(minPeople && { minPeople }),
+    ...(smooth && { smooth }),
     ...(lacking && { lacking }),
   };
   return { study, flags: made.flags };
