@@ -27,7 +27,11 @@ function findSeparator(text: string): string {
   const sample = sampleOf(text);
   const inMost = (pattern: RegExp) => countWhere(sample, (line) => pattern.test(line)) > sample.length / 2;
   const isOneColumn = /^[^\t;,|]*\p{L}[^\t;,|]*$/u.test(sample[0]?.slice(0, 200) ?? "");
-  if (isOneColumn && sample.slice(1).every((line) => /^\s*(?:[-−]?[\d.]+(?:,\d+)?|[a-z/]+)\s*$/i.test(line)))
+  if (
+    isOneColumn &&
+    /\d/.test(sample.slice(1).join()) &&
+    sample.slice(1).every((line) => /^\s*(?:[-−]?[\d.]+(?:,\d+)?|[a-z/]+)\s*$/i.test(line))
+  )
     return "\n";
   const commasPartText = inMost(/\D,|,\D/);
   let best = { separator: "\n", agreeing: 0 };

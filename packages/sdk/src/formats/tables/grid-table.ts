@@ -46,7 +46,7 @@ export function columnsOf(grid: Grid, names: string[], decimal: TableOptions["de
       }
     }
   }
-  normaliseNumbers(columns, grid.separator, decimal);
+  normaliseNumbers(columns, grid, decimal);
   return columns;
 }
 

@@ -8,6 +8,8 @@ export interface Grid {
   lines: number[];
   /** What parts the cells: " " is any run of spaces, and "\n" a file of one column. */
   separator: string | "sheet";
+  /** In a sheet: the cells that look like plain numbers but were typed as text. */
+  numbersAsText?: Set<string>;
   /** The text stops without a line end, as it does when a file is cut off. */
   endsAbruptly?: boolean;
 }

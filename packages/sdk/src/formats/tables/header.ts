@@ -3,123 +3,116 @@ import { countWhere, type Grid, isFilled } from "./grid.js";
 import { badTable } from "./limits.js";
 import { isSpelledNumber } from "./number-marks.js";
 
-/** Titles and export details may take this many rows above the header. */
-const mostTitleRows = 60;
+/** Titles and export details may take this many rows above the header, and notes as many below the data. */
+const mostMarginRows = 60;
 /** The first columns of a wide table say as much as all of them. */
 const columnsLookedAt = 200;
 
 const summaryWord = /^(?:(?:grand )?totals?|sum|mean|average|median|sd|std|stdev|min|max|count):?$/i;
 const isWord = (cell = ""): boolean => !isMissingWord(cell) && !isSpelledNumber(cell);
 
-/** The columns that are in use, and those that hold numbers, going by rows well below any title. */
-function profileOf(rows: string[][]): { used: number[]; numeric: number[] } {
-  const start = Math.min(rows.length >> 1, mostTitleRows);
-  const body = rows.slice(start, start + 40);
-  const all = Array.from(
-    { length: Math.min(columnsLookedAt, Math.max(...body.map((row) => row.length))) },
-    (_, i) => i,
-  );
-  const used = all.filter((i) => body.some((row) => row[i]));
-  const numbersIn = (i: number) => countWhere(body, (row) => isSpelledNumber(row[i] ?? ""));
-  return {
-    used,
-    numeric: used.filter(
-      (i) =>
-        numbersIn(i) >=
-        Math.max(
-          1,
-          countWhere(body, (row) => isWord(row[i])),
-        ),
-    ),
-  };
+/** How rows compare with the body of the table, which is sampled well below any title. */
+class Profile {
+  readonly used: number[];
+  readonly numeric: number[];
+
+  constructor(rows: string[][]) {
+    const start = Math.min(rows.length >> 1, mostMarginRows);
+    const body = rows.slice(start, start + 40);
+    const width = Math.min(columnsLookedAt, Math.max(...body.map((row) => row.length)));
+    this.used = Array.from({ length: width }, (_, i) => i).filter((i) => body.some((row) => row[i]));
+    this.numeric = this.used.filter((i) => {
+      const numbers = countWhere(body, (row) => isSpelledNumber(row[i] ?? ""));
+      return numbers > 0 && numbers >= countWhere(body, (row) => isWord(row[i]));
+    });
+  }
+
+  filled = (row: string[]): number => countWhere(this.used, (i) => isFilled(row[i]));
+  isWide = (row: string[]): boolean => this.filled(row) > this.used.length / 2;
+  /** Words that stand where the body has numbers. */
+  words = (row: string[]): number => countWhere(this.numeric, (i) => isWord(row[i]));
+  isNames = (row: string[]): boolean => this.words(row) > this.numeric.length / 2;
+  hasNumbers = (row: string[]): boolean => this.numeric.some((i) => isSpelledNumber(row[i] ?? ""));
 }
 
-function rowNaming(rows: string[][], needed: readonly string[]): number {
+function headerByNames({ rows }: Grid, profile: Profile, needed: readonly string[]): number {
   const wanted = needed.map(fold);
-  return rows.slice(0, mostTitleRows).findIndex((row) => {
+  return rows.slice(0, wanted.length && mostMarginRows).findIndex((row) => {
     const names = new Set(row.map(fold));
-    return row.length > 1 && countWhere(row, isFilled) > 1 && wanted.every((name) => names.has(name));
+    return profile.isWide(row) && wanted.every((name) => names.has(name));
   });
+}
+
+/** The first wide row, unless a row of names soon after is fuller, or as full and set off by an empty row. */
+function headerByShape({ rows, lines }: Grid, profile: Profile): number {
+  const top = rows.slice(0, Math.min(mostMarginRows, Math.max(1, rows.length - 1)));
+  const isComment = (at: number) => /^[#`]/.test(rows[at][0]) && !profile.hasNumbers(rows[at + 1] ?? []);
+  const lacksCorner = rows[0].length + 1 === rows[1]?.length && profile.hasNumbers(rows[1]);
+  const isCandidate = (row: string[], at: number) =>
+    (profile.isWide(row) || (!row[0] && profile.isNames(row)) || (!at && lacksCorner)) && !isComment(at);
+  let header = Math.max(0, top.findIndex(isCandidate));
+  let fullest = profile.filled(rows[header]);
+  let gaps = 0;
+  for (let at = header + 1; at < top.length; at++) {
+    const followsFirstGap = lines[at] > lines[at - 1] + 1 && ++gaps === 1;
+    const filled = profile.filled(rows[at]);
+    // A row of data with a word for each number has its id, which has digits as names seldom do.
+    const hasId = profile.used.some((i) => !profile.numeric.includes(i) && /\d$/.test(rows[at][i] ?? ""));
+    if (profile.isNames(rows[at]) && !hasId && filled + Number(followsFirstGap) > fullest) header = at;
+    fullest = Math.max(fullest, filled);
+  }
+  return header;
+}
+
+/** Numbers can name columns, as atlas labels or pandas' 0, 1, 2 do, but then they are whole and rising. */
+function isNumbered(row: string[], next: string[], { numeric, used }: Profile): boolean {
+  const names = numeric.map((i) => row[i] ?? "").filter(isFilled);
+  const rise = names.every((cell, i) => /^\d+$/.test(cell) && (!i || Number(cell) > Number(names[i - 1])));
+  const headsIds = used.some((i) => !/\d/.test(row[i] ?? "") && /\d/.test(next[i] ?? ""));
+  return rise && (headsIds || /^(?:0,1,2|1,2,3)(?:,|$)/.test(names.join()));
+}
+
+/** Words under the names of number columns, in a row that is nobody's. */
+function isUnits(row: string[], profile: Profile): boolean {
+  const { used, numeric } = profile;
+  const isNobodys = numeric.includes(used[0]) || !/[\p{L}\d]/u.test(row[used[0]] ?? "");
+  return used.length > 1 && isNobodys && profile.words(row) > 0 && !profile.hasNumbers(row);
+}
+
+function isNote(row: string[], firstRow: string[], profile: Profile, separator: string): boolean {
+  const column = row.findIndex(isFilled);
+  if (/^(?:#(?: |$)|```)/.test(row[column])) return true;
+  if (profile.used.length < 2 || separator === " " || countWhere(row, isFilled) > 1) return false;
+  return row[column].includes(" ") && !firstRow[column]?.includes(" ");
+}
+
+/** A row such as "Total", whose word leads it and is no value of that column elsewhere. */
+function isSummary(rows: string[][], at: number, first: number): boolean {
+  const row = rows[at];
+  const column = row.findIndex((cell) => isWord(cell));
+  if (column < 0 || !summaryWord.test(row[column]) || countWhere(row, isWord) > 1) return false;
+  if (summaryWord.test(rows[first][column] ?? "")) return false;
+  return (
+    rows.findIndex((other, index) => index >= first && other[column] === row[column]) === at &&
+    (column === 0 || !row[0])
+  );
 }
 
 /** Finds the header and the rows of data: `first` up to, but not including, `end`. */
 export function findHeader(grid: Grid, needed: readonly string[] = []): { header: number; first: number; end: number } {
-  const { name, rows, lines } = grid;
-  const { used, numeric } = profileOf(rows);
-  const filled = (row: string[]) => countWhere(used, (i) => isFilled(row[i]));
-  const words = (row: string[]) => countWhere(numeric, (i) => isWord(row[i]));
-  const hasNumbers = (row: string[]) => numeric.some((i) => isSpelledNumber(row[i] ?? ""));
-  const isNames = (row: string[]) => words(row) > numeric.length / 2;
-
-  function byShape(): number {
-    const isWide = (row: string[]) => filled(row) > used.length / 2 || (!row[0] && isNames(row));
-    const isComment = (at: number) =>
-      /^[#`]/.test(rows[at][0]) && at + 1 < rows.length && (!numeric.length || !hasNumbers(rows[at + 1]));
-    let header = Math.max(
-      0,
-      rows.slice(0, mostTitleRows).findIndex((row, at) => isWide(row) && !isComment(at)),
-    );
-    let fullest = filled(rows[header]);
-    let gaps = 0;
-    for (let at = header + 1; at < Math.min(rows.length - 1, mostTitleRows); at++) {
-      const followsFirstGap =
-        lines[at] > lines[at - 1] + 1 && ++gaps === 1 && words(rows[header]) < numeric.length + Number(at - header < 6);
-      const margin = filled(rows[at]) - fullest;
-      // An unnamed first column leaves a true header one short of a first row that is all words.
-      const isFuller = margin > Number(!rows[header][0] && words(rows[header]) === numeric.length && at > header + 1);
-      if (isNames(rows[at]) && (isFuller || (margin === 0 && followsFirstGap))) header = at;
-      fullest = Math.max(fullest, filled(rows[at]));
-    }
-    return header;
+  const { name, rows, lines, separator } = grid;
+  const profile = new Profile(rows);
+  const named = headerByNames(grid, profile, needed);
+  const header = named >= 0 ? named : headerByShape(grid, profile);
+  const holdsData = profile.hasNumbers(rows[header]) && !profile.words(rows[header]);
+  if (named < 0 && holdsData && !isNumbered(rows[header], rows[header + 1] ?? [], profile)) {
+    const problem = `${name} has no header: line ${lines[header]} already holds numbers.`;
+    throw badTable(name, problem, "Add a first row that names each column.");
   }
-
-  const named = needed.length ? rowNaming(rows, needed) : -1;
-  const header = named >= 0 && filled(rows[named]) > used.length / 2 ? named : byShape();
-  if (header !== named && numeric.length && !words(rows[header]) && !isNumbered(rows[header], numeric)) {
-    throw badTable(
-      name,
-      `${name} has no header: line ${lines[header]} already holds numbers.`,
-      "Add a first row that names each column.",
-    );
-  }
-
-  const isUnits = (row: string[]) =>
-    used.length > 1 &&
-    words(row) > 0 &&
-    !hasNumbers(row) &&
-    (numeric.includes(used[0]) || !/[\p{L}\d]/u.test(row[used[0]] ?? ""));
   let first = header + 1;
-  while (first < Math.min(rows.length, header + 3) && isUnits(rows[first])) first++;
-
-  function isFooter(at: number): boolean {
-    const column = rows[at].findIndex(isFilled);
-    const cell = rows[at][column];
-    if (/^(?:#(?: |$)|```)/.test(cell)) return true;
-    const isNote = used.length > 1 && cell.includes(" ") && !rows[first][column]?.includes(" ");
-    if (isNote && (countWhere(rows[at], isFilled) === 1 || (grid.separator === " " && !hasNumbers(rows[at]))))
-      return true;
-    const label = rows[at].find(isWord) ?? "";
-    const place = rows[at].indexOf(label);
-    return (
-      summaryWord.test(label) &&
-      countWhere(rows[at], isWord) === 1 &&
-      rows.findIndex((row) => row[place] === label) === at &&
-      !summaryWord.test(rows[first][place] ?? "") &&
-      (place === column || !rows[at][used[0]])
-    );
-  }
+  while (first < Math.min(rows.length, header + 3) && isUnits(rows[first], profile)) first++;
+  const isFooter = (at: number) => isNote(rows[at], rows[first], profile, separator) || isSummary(rows, at, first);
   let end = rows.length;
-  while (end - 1 > first && rows.length - end < mostTitleRows && isFooter(end - 1)) end--;
+  while (end - 1 > first && rows.length - end < mostMarginRows && isFooter(end - 1)) end--;
   return { header, first, end };
-}
-
-/** Columns can be named by rising whole numbers, as pandas names features: 0, 1, 2. */
-function isNumbered(row: string[], numeric: number[]): boolean {
-  const names = numeric.map((i) => row[i] ?? "").filter(isFilled);
-  return (
-    names.length > 2 &&
-    names.every((cell, i) => /^\d+$/.test(cell) && (!i || Number(cell) > Number(names[i - 1]))) &&
-    Number(names[0]) <= 1 &&
-    Number(names[1]) <= 2
-  );
 }

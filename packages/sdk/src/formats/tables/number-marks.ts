@@ -1,5 +1,6 @@
 import type { Column } from "../table.js";
 import { isPlainNumber } from "./cells.js";
+import type { Grid } from "./grid.js";
 
 type Mark = "point" | "comma";
 
@@ -43,7 +44,7 @@ function tidy(column: Column): void {
   });
 }
 
-function marksIn({ cells }: Column): Set<Mark> {
+function marksIn(cells: Column["cells"]): Set<Mark> {
   const marks = new Set<Mark>();
   for (const cell of cells) {
     const mark = cell === null ? undefined : markOf(cell);
@@ -79,14 +80,18 @@ function holdsOtherSpellings({ cells }: Column): boolean {
  * Rewrites numbers with a decimal point and no thousands marks. A column whose numbers could be read in two ways is
  * marked instead, so that it stops only a run that uses it.
  */
-export function normaliseNumbers(columns: Column[], separator: string, declared?: Mark): void {
+export function normaliseNumbers(
+  columns: Column[],
+  { separator, numbersAsText }: Pick<Grid, "separator" | "numbersAsText">,
+  declared?: Mark,
+): void {
   const unusual = new Set(columns.filter(holdsOtherSpellings));
   if (!unusual.size && separator !== ";" && declared !== "comma") return;
   for (const column of unusual) tidy(column);
-  const marks = columns.map(marksIn);
-  const tableMarks = new Set(marks.flatMap((each) => [...each]));
   // A sheet stores its true numbers with a point, whatever it shows.
-  const isSettled = (cell: string) => separator === "sheet" && isPlainNumber(cell);
+  const isSettled = (cell: string) => separator === "sheet" && isPlainNumber(cell) && !numbersAsText?.has(cell);
+  const marks = columns.map(({ cells }) => marksIn(cells.filter((cell) => cell !== null && !isSettled(cell))));
+  const tableMarks = new Set(marks.flatMap((each) => [...each]));
   columns.forEach((column, index) => {
     const own = [...marks[index]];
     const open = column.cells.filter(

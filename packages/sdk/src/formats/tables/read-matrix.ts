@@ -26,11 +26,24 @@ const isLabel = (cell: string): boolean => !isMissingWord(cell) && !isValue(cell
 const isNumbering = (cells: string[]): boolean =>
   cells.length > 1 && /^[01]$/.test(cells[0]) && cells.every((cell, i) => cell === String(Number(cells[0]) + i));
 
+/** Nodes named by the same rising whole numbers along the top and down the side, around a corner that is no value. */
+function isFramedByNumbers([corner, ...names]: string[], below: string[][]): boolean {
+  if ((corner && !isLabel(corner)) || names.length < 3 || below.length !== names.length) return false;
+  const rises = (name: string, i: number) => /^\d+$/.test(name) && (!i || Number(name) > Number(names[i - 1]));
+  return names.every((name, i) => name === below[i][0] && rises(name, i));
+}
+
+/** With one triangle left blank, a blank diagonal takes a row and a column with it and leaves a smaller square. */
+function hasLostItsDiagonal(rows: string[][]): boolean {
+  const isBlank = (side: number) => rows.every((row, i) => row.every((cell, j) => Math.sign(j - i) !== side || !cell));
+  return rows.length === rows[0].length && rows.some((row, i) => row[i] !== rows[0][0]) && (isBlank(1) || isBlank(-1));
+}
+
 /** Without titles, comments and empty margins. */
 function trimmed(grid: Grid): Grid {
   const isKept = grid.rows.map((row) => !/^[#%`]/.test(row[0]));
   const kept = grid.rows.filter((_, at) => isKept[at]);
-  const firstValues = kept.findIndex((row) => countWhere(row, isValue) > countWhere(row, isLabel));
+  const firstValues = kept.findIndex((row) => countWhere(row, isFilled) > 2 * countWhere(row, isLabel));
   if (firstValues < 0)
     throw badTable(grid.name, `${grid.name} holds no matrix of numbers.`, "Check that it is the right file.");
   const body = kept.slice(firstValues);
@@ -57,16 +70,7 @@ export async function readMatrix(source: Source, options: TableOptions = {}): Pr
   const grid = trimmed(sheets[0]);
   const [top, ...below] = grid.rows;
   const width = (below[0] ?? top).length;
-  const leftCells = below.map((row) => row[0]);
-  // Nodes can be named by number: then the corner is empty, or the numbering is the one row too many for a square.
-  const isFramed =
-    !isValue(top[0]) &&
-    top.length > 2 &&
-    below.length === top.length - 1 &&
-    leftCells.every((cell, i) => cell === top[i + 1]) &&
-    (isNumbering(leftCells) ||
-      (leftCells.every((cell, i) => /^\d+$/.test(cell) && (!i || Number(cell) > Number(leftCells[i - 1]))) &&
-        below.some((row, i) => isValue(row[i + 1] ?? ""))));
+  const isFramed = isFramedByNumbers(top, below);
   const hasHeader =
     isFramed || countWhere(top, isLabel) > countWhere(top, isValue) || (below.length === width && isNumbering(top));
   const rows = hasHeader ? below : grid.rows;
@@ -83,6 +87,11 @@ export async function readMatrix(source: Source, options: TableOptions = {}): Pr
       `Line ${lines[uneven]} of ${name} has ${countOf(rows[uneven].length, "cell")}, where others have ${width}.`,
       "Save the whole matrix, with NaN for missing values.",
     );
+  }
+
+  if (!hasHeader && !hasRowNames && hasLostItsDiagonal(rows)) {
+    const problem = `${name} holds one triangle of a matrix, with nothing to show whether that includes the diagonal.`;
+    throw badTable(name, problem, "Save the whole matrix, or write NaN in its empty cells.");
   }
 
   const count = width - Number(hasRowNames);

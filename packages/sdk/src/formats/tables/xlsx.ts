@@ -1,23 +1,25 @@
-import { unzipSync, zipSync } from "fflate";
+import { zipSync } from "fflate";
 import readXlsxFile from "read-excel-file/universal";
 import { InputError } from "../../errors.js";
-import { decodeText } from "../bytes.js";
+import { zipMembers } from "../arrays/zip.js";
+import { decodeText, readUnpacked } from "../bytes.js";
 import { damaged } from "../faults.js";
+import { isPlainNumber } from "./cells.js";
 import { isFilled } from "./grid.js";
-import { badTable, checkBytes, checkCells } from "./limits.js";
+import { badTable, checkCells, mostTableBytes } from "./limits.js";
 import type { Sheet } from "./read-grids.js";
 
 const isNeeded = (path: string): boolean => /^xl\/.*\.(?:xml|rels)$/.test(path);
 
-function unpack(name: string, bytes: Uint8Array): Record<string, Uint8Array> {
-  let total = 0;
-  return unzipSync(bytes, {
-    filter(entry) {
-      if (isNeeded(entry.name)) total += entry.originalSize;
-      checkBytes(name, total);
-      return isNeeded(entry.name);
-    },
-  });
+async function unpack(name: string, bytes: Uint8Array): Promise<Record<string, Uint8Array>> {
+  const parts: Record<string, Uint8Array> = {};
+  let room = mostTableBytes;
+  for (const [path, member] of zipMembers(name, bytes)) {
+    if (!isNeeded(path)) continue;
+    parts[path] = await readUnpacked(member, room);
+    room -= parts[path].length;
+  }
+  return parts;
 }
 
 /** The library fills in the whole rectangle, so one stray cell far away would take all memory. */
@@ -41,26 +43,29 @@ function cellText(cell: unknown): string {
 }
 
 /** Whole numbers keep every digit, since they may be ids. */
-const parseNumber = (stored: string): string =>
-  /^\d+$/.test(stored) || Number.isNaN(Number(stored)) ? stored : String(Number(stored));
+const parseNumber = (stored: string): number | bigint => (/^\d{16,30}$/.test(stored) ? BigInt(stored) : Number(stored));
 
 export async function readSheets(name: string, bytes: Uint8Array): Promise<Sheet[]> {
   try {
-    const parts = unpack(name, bytes);
+    const parts = await unpack(name, bytes);
     if (!parts["xl/workbook.xml"])
       throw badTable(name, `${name} is not an .xlsx workbook.`, "Save it as .xlsx or CSV.");
     checkCells(
       name,
       Object.values(parts).reduce((sum, part) => sum + cellsSpanned(decodeText(part)), 0),
     );
-    // Packed again without compression, or the library would inflate it in a Web Worker, which Node lacks.
+    // Packed again as it is, because the library checks neither sizes nor checksums when it inflates.
     const sheets = await readXlsxFile(zipSync(parts, { level: 0 }).buffer as ArrayBuffer, { parseNumber });
     return sheets.map(({ sheet: title, data }) => {
       const texts = data.map((row) => row.map(cellText));
       const lines = texts.flatMap((row, at) => (row.some(isFilled) ? [at + 1] : []));
-      return { name, title, separator: "sheet", lines, rows: lines.map((line) => texts[line - 1]) };
+      const typed = data.flatMap((row) => row.filter((cell) => typeof cell === "string"));
+      const numbersAsText = new Set(typed.filter(isPlainNumber));
+      return { name, title, numbersAsText, separator: "sheet", lines, rows: lines.map((line) => texts[line - 1]) };
     });
   } catch (error) {
-    throw error instanceof InputError ? error : damaged(name, "it is not a complete Excel workbook");
+    throw error instanceof InputError && error.code !== "unsupported-format"
+      ? error
+      : damaged(name, "it is not a complete Excel workbook");
   }
 }

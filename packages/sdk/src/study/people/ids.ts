@@ -12,6 +12,9 @@ const leadingInitial = /^(id|pp|[sp])[-_ ]?\d+$/;
 /** Runs of letters and runs of digits. */
 export const tokenPattern = /\d+|[\p{L}\p{M}]+/gu;
 export const tokenKey = (token: string): string => token.replace(/^0+(?=\d)/, "");
+/** Punctuation counts only between numbers: A_1 is A1, but 1_11 is not 11_1. */
+export const extendKey = (key: string, next: string): string =>
+  /\d$/.test(key) && next[0] <= "9" ? `${key}-${next}` : key + next;
 
 /** Spreadsheets and pandas turn 7 into 7.0. */
 export const cleanId = (cell: string): string => cell.replace(/^(\d+)\.0+$/, "$1");
@@ -27,7 +30,9 @@ export function keysOf(ids: readonly string[]): IdKeys {
   const cores = ids.map((id) => cleanId(fold(id)).replace(leadingLabel, ""));
   const first = leadingInitial.exec(cores.find(Boolean) ?? "")?.[1];
   const initial = first && cores.every((core) => !core || leadingInitial.exec(core)?.[1] === first) ? first : undefined;
-  const keys = cores.map((core) => core.slice(initial?.length).match(tokenPattern)?.map(tokenKey).join("-") ?? core);
+  const keys = cores.map(
+    (core) => core.slice(initial?.length).match(tokenPattern)?.map(tokenKey).reduce(extendKey) ?? core,
+  );
   return { keys, initial };
 }
 
@@ -35,7 +40,7 @@ export function keysOf(ids: readonly string[]): IdKeys {
 export function keysBeside(ids: readonly string[], other: IdKeys): string[] {
   const { keys, initial } = keysOf(ids);
   if (!initial || initial === other.initial) return keys;
-  const spelledOut = keys.map((key) => `${initial}-${key}`);
+  const spelledOut = keys.map((key) => initial + key);
   const known = new Set(other.keys);
   return other.initial || spelledOut.some((key) => known.has(key)) ? spelledOut : keys;
 }

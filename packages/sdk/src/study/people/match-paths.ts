@@ -1,6 +1,6 @@
 import { InputError } from "../../errors.js";
 import { stemOf } from "../../formats/names.js";
-import { idLabel, tokenKey, tokenPattern } from "./ids.js";
+import { extendKey, idLabel, tokenKey, tokenPattern } from "./ids.js";
 
 /** The rows that can be matched, by the key of their id. */
 export interface IdIndex {
@@ -43,6 +43,7 @@ const otherEntity =
 const longNumber = 5;
 /** Programs put a few letters in front of a name, as SPM's "swr". */
 const mostPrefixLetters = 12;
+const longestName = 255;
 
 const tokensOf = (part: string): Token[] =>
   Array.from(part.matchAll(tokenPattern), ({ 0: text, index }) => ({
@@ -62,12 +63,11 @@ function distinctParts(paths: readonly string[]): string[][] {
   return split.map((parts) => parts.slice(shared));
 }
 
-/** Every id and every leading run of its tokens, so that a search stops at the first token that leads nowhere. */
+/** Every beginning of an id, so that a search stops at the first token that leads nowhere. */
 function beginningsOf({ rows }: IdIndex): Set<string> {
   const beginnings = new Set<string>();
   for (const key of rows.keys()) {
-    for (let end = key.indexOf("-"); end >= 0; end = key.indexOf("-", end + 1)) beginnings.add(key.slice(0, end));
-    beginnings.add(key);
+    for (let end = Math.min(key.length, longestName); end > 0; end--) beginnings.add(key.slice(0, end));
   }
   return beginnings;
 }
@@ -84,7 +84,7 @@ function hitsIn(
   function idAt(first: number, offset: number) {
     let found: { row: number; last: number; key: string } | undefined;
     let key = tokens[first].key.slice(offset);
-    for (let last = first; beginnings.has(key); key += `-${tokens[last].key}`) {
+    for (let last = first; beginnings.has(key); key = extendKey(key, tokens[last].key)) {
       const row = index.rows.get(key);
       if (row !== undefined) found = { row, last, key };
       if (++last === tokens.length) break;
@@ -151,11 +151,9 @@ export function matchPaths(paths: readonly string[], index: IdIndex): PathMatche
         .map(({ key }) => key);
     }),
   );
-  // Where files say "sub-07", no other number in them is an id, even if the table lacks 7.
-  const areLabelled =
-    (paths.filter((path) => /sub-[^/]*(?:\/[^/]*){0,4}$/i.test(path)).length > paths.length / 2 &&
-      new Set(paths.map((path) => /.*sub-([a-z\d]+)/i.exec(path)?.[1])).size > 1) ||
-    new Set(labelledNumbers.flat()).size > 1;
+  // Where files say "sub-07" or "sub-A7", no other number in them is an id, even if the table lacks that person.
+  const bidsLabels = paths.flatMap((path) => [...path.matchAll(/sub-([a-z\d]+)/gi)].at(-1)?.[1] ?? []);
+  const areLabelled = [bidsLabels, labelledNumbers.flat()].some((labels) => new Set(labels).size > 1);
   const ranked = [...places.values()]
     .map((hits) => ({ hits, people: peopleIn(hits), isSure: hits[0].isSure }))
     .filter(({ people, isSure }) => isSure || (people > 1 && !areLabelled))

@@ -207,9 +207,9 @@ export async function pairStack(
     });
   } else if (!people.idColumn) throw noIds(people.table.name, "pair its rows with the maps", `, or, ${orByOrder}`);
   else {
+    if (idList) refuseRepeats(namer, labels, keysOf(names).keys, "Keep one map for each person.");
     found = matchNames(people, names);
     const rowKeys = found.rows.map((row) => String(row ?? ""));
-    if (idList) refuseRepeats(namer, labels, keysOf(names).keys, "Keep one map for each person.");
     refuseRepeats(namer, labels, rowKeys, "Keep one map for each person.");
   }
   const fix = idList

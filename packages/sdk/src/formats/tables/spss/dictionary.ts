@@ -1,7 +1,7 @@
 // The layout is that of "System File Format" in the GNU PSPP Developers Guide.
 import { ascii } from "../../bytes.js";
 import { damaged, unsupported } from "../../faults.js";
-import type { Cursor } from "./cursor.js";
+import type { SpssCursor } from "./cursor.js";
 
 export interface Variable {
   name: string;
@@ -40,14 +40,14 @@ interface Stored extends Variable {
   shortName: Uint8Array;
 }
 
-function readVariable(cursor: Cursor): Stored | undefined {
+function readVariable(cursor: SpssCursor): Stored | undefined {
   const [width, hasLabel, missingCount, printFormat] = [cursor.int32(), cursor.int32(), cursor.int32(), cursor.int32()];
   if (width < -1 || width > 255 || hasLabel >>> 1 || Math.abs(missingCount) > 3 || missingCount === -1) {
     throw damaged(cursor.name, "a variable's description is invalid");
   }
-  cursor.skip(4);
+  cursor.take(4);
   const shortName = cursor.take(8);
-  if (hasLabel) cursor.skip(4 * Math.ceil(cursor.int32() / 4));
+  if (hasLabel) cursor.take(4 * Math.ceil(cursor.int32() / 4));
   const missingRange: Variable["missingRange"] = missingCount < 0 ? [cursor.float64(), cursor.float64()] : undefined;
   const missingValues = Array.from({ length: missingCount < 0 ? -missingCount - 2 : missingCount }, () =>
     cursor.take(8),
@@ -58,13 +58,13 @@ function readVariable(cursor: Cursor): Stored | undefined {
   return { name: "", shortName, segments: [width], format, missingValues, missingRange, labels: [], isNominal: false };
 }
 
-function readValueLabels(cursor: Cursor, slots: (Stored | undefined)[]): void {
+function readValueLabels(cursor: SpssCursor, slots: (Stored | undefined)[]): void {
   const labels: Variable["labels"] = [];
   for (let count = cursor.int32(); count > 0; count--) {
     const value = cursor.take(8);
     const length = cursor.byte();
     labels.push([value, cursor.take(length)]);
-    cursor.skip(7 - (length % 8));
+    cursor.take(7 - (length % 8));
   }
   if (cursor.int32() !== record.labelledVariables) throw damaged(cursor.name, "its value labels belong to no variable");
   for (let count = cursor.int32(); count > 0; count--) {
@@ -73,7 +73,7 @@ function readValueLabels(cursor: Cursor, slots: (Stored | undefined)[]): void {
   }
 }
 
-function decoderOf(cursor: Cursor, extensions: Map<number, Uint8Array>): Dictionary["decode"] {
+function decoderOf(cursor: SpssCursor, extensions: Map<number, Uint8Array>): Dictionary["decode"] {
   const named = extensions.get(extension.encoding);
   const machine = extensions.get(extension.machine);
   const codePage = machine?.length === 32 ? cursor.over(machine.subarray(28)).int32() : 0;
@@ -116,7 +116,7 @@ function nameVariables(
 
 /** Labels and missing values of strings past 8 bytes have records of their own, which go by long name. */
 function readLongStringRecords(
-  file: Cursor,
+  file: SpssCursor,
   extensions: Map<number, Uint8Array>,
   { variables, decode }: Dictionary,
 ): void {
@@ -128,7 +128,7 @@ function readLongStringRecords(
       const named = byName.get(decode(counted()).toUpperCase());
       const variable = named?.segments[0] ? named : undefined;
       if (subtype === extension.longStringLabels) {
-        cursor.skip(4);
+        cursor.take(4);
         const labels: Variable["labels"] = [];
         for (let count = cursor.int32(); count > 0; count--) labels.push([counted(), counted()]);
         if (variable) variable.labels = labels;
@@ -144,12 +144,12 @@ function readLongStringRecords(
 export const slotsOf = (width: number): number => Math.max(1, Math.ceil(width / 8));
 
 /** Reads from the start of the file up to its data. */
-export function readDictionary(cursor: Cursor): Dictionary {
-  cursor.skip(72);
+export function readDictionary(cursor: SpssCursor): Dictionary {
+  cursor.take(72);
   const compression = cursor.int32();
-  cursor.skip(4);
+  cursor.take(4);
   const [caseCount, bias] = [cursor.int32(), cursor.float64()];
-  cursor.skip(84);
+  cursor.take(84);
   if (compression < 0 || compression > 2 || !Number.isInteger(bias))
     throw damaged(cursor.name, "its header is invalid");
 
@@ -158,11 +158,11 @@ export function readDictionary(cursor: Cursor): Dictionary {
   for (let type = cursor.int32(); type !== record.end; type = cursor.int32()) {
     if (type === record.variable) slots.push(readVariable(cursor));
     else if (type === record.valueLabels) readValueLabels(cursor, slots);
-    else if (type === record.document) cursor.skip(80 * cursor.int32());
+    else if (type === record.document) cursor.take(80 * cursor.int32());
     else if (type === record.extension) extensions.set(cursor.int32(), cursor.take(cursor.int32() * cursor.int32()));
     else throw damaged(cursor.name, `it has a record of unknown type ${type}`);
   }
-  cursor.skip(4);
+  cursor.take(4);
 
   const stored = slots.filter((slot) => slot !== undefined);
   if (!stored.length || stored.reduce((sum, { segments }) => sum + slotsOf(segments[0]), 0) !== slots.length) {

@@ -4,7 +4,7 @@ import type { Column, Table } from "../../table.js";
 import { isMissingWord } from "../cells.js";
 import { badTable, checkBytes, checkCells, mostTableBytes } from "../limits.js";
 import { normaliseNumbers } from "../number-marks.js";
-import { Cursor } from "./cursor.js";
+import { SpssCursor } from "./cursor.js";
 import { type Dictionary, readDictionary, slotsOf, type Variable } from "./dictionary.js";
 
 const systemMissing = -Number.MAX_VALUE;
@@ -14,16 +14,16 @@ const dateFormats = new Set([20, 22, 23, 24, 28, 29, 30, 38, 39, 41]);
 const epochMs = Date.UTC(1582, 9, 14);
 
 /** A .zsav file holds its bytecode in zlib blocks, which a trailer lists. */
-async function inflateBlocks(cursor: Cursor): Promise<Uint8Array> {
-  cursor.skip(8);
-  const trailerAt = cursor.int64();
-  cursor.skip(8);
+async function inflateBlocks(cursor: SpssCursor): Promise<Uint8Array> {
+  cursor.take(8);
+  const trailerAt = cursor.uint64();
+  cursor.take(8);
   const blocks = cursor.over(cursor.take(trailerAt - cursor.at));
-  cursor.skip(20);
+  cursor.take(20);
   const parts: Uint8Array[] = [];
   let room = mostTableBytes;
   for (let count = cursor.int32(); count > 0; count--) {
-    cursor.skip(20);
+    cursor.take(20);
     const part = await inflate(blocks.take(cursor.int32()), "deflate", cursor.name, room);
     room -= part.length;
     parts.push(part);
@@ -32,26 +32,27 @@ async function inflateBlocks(cursor: Cursor): Promise<Uint8Array> {
 }
 
 /** Calls `visit` for each 8-byte slot that the bytecode stands for. */
-function walkBytecode(cursor: Cursor, visit: (command: number, rawAt: number) => void): void {
+function walkBytecode(cursor: SpssCursor, visit: (command: number, raw?: Uint8Array) => void): void {
   while (cursor.left) {
     for (const command of cursor.take(8)) {
       if (command === code.end) return;
-      if (command !== code.padding) visit(command, command === code.raw ? cursor.skip(8) : 0);
+      if (command !== code.padding) visit(command, command === code.raw ? cursor.take(8) : undefined);
     }
   }
 }
 
-function expandBytecode(cursor: Cursor, bias: number): Uint8Array {
+function expandBytecode(cursor: SpssCursor, bias: number): Uint8Array {
   let size = 0;
-  walkBytecode(cursor.over(cursor.bytes), () => {
+  walkBytecode(cursor, () => {
     size += 8;
   });
   checkBytes(cursor.name, size);
   const slots = new Uint8Array(size);
   const view = viewOf(slots);
   let at = 0;
-  walkBytecode(cursor, (command, rawAt) => {
-    if (command === code.raw) slots.set(cursor.bytes.subarray(rawAt, rawAt + 8), at);
+  cursor.at = 0;
+  walkBytecode(cursor, (command, raw) => {
+    if (raw) slots.set(raw, at);
     else if (command === code.spaces) slots.fill(32, at, at + 8);
     else view.setFloat64(at, command === code.missing ? systemMissing : command - bias, cursor.littleEndian);
     at += 8;
@@ -59,7 +60,7 @@ function expandBytecode(cursor: Cursor, bias: number): Uint8Array {
   return slots;
 }
 
-async function readCases(cursor: Cursor, { compression, bias }: Dictionary): Promise<Uint8Array> {
+async function readCases(cursor: SpssCursor, { compression, bias }: Dictionary): Promise<Uint8Array> {
   const stored = compression === 2 ? await inflateBlocks(cursor) : cursor.take(cursor.left);
   return compression ? expandBytecode(cursor.over(stored), bias) : stored;
 }
@@ -73,9 +74,9 @@ function numberText(value: number, { format, missingRange }: Variable): string |
 
 const bytesOf = ({ segments }: Variable): number => segments.reduce((sum, width) => sum + 8 * slotsOf(width), 0);
 
-function columnOf(variable: Variable, file: Cursor, { decode }: Dictionary, offsets: number[]): Column {
+function columnOf(variable: Variable, file: SpssCursor, { decode }: Dictionary, offsets: number[]): Column {
   const { name, segments } = variable;
-  const textAt = (cursor: Cursor): string | null => {
+  const textAt = (cursor: SpssCursor): string | null => {
     if (!segments[0]) return numberText(cursor.float64(), variable);
     const text = decode(joinBytes(segments.map((width) => cursor.take(8 * slotsOf(width)).subarray(0, width))));
     return isMissingWord(text) ? null : text;
@@ -96,7 +97,7 @@ function columnOf(variable: Variable, file: Cursor, { decode }: Dictionary, offs
 
 /** Reads an SPSS system file. System-missing and user-missing values are missing. */
 export async function readSav(name: string, bytes: Uint8Array): Promise<Table> {
-  const cursor = new Cursor(name, bytes, bytes[64] !== 0);
+  const cursor = new SpssCursor(name, bytes, bytes[64] !== 0);
   const dictionary = readDictionary(cursor);
   const { variables, caseCount } = dictionary;
   const cases = cursor.over(await readCases(cursor, dictionary));
@@ -112,6 +113,6 @@ export async function readSav(name: string, bytes: Uint8Array): Promise<Table> {
     start += bytesOf(variable);
     return columnOf(variable, cases, dictionary, offsets);
   });
-  normaliseNumbers(columns, "sheet");
+  normaliseNumbers(columns, { separator: "sheet" });
   return { name, columns, rowCount };
 }
