@@ -42,7 +42,8 @@ export function createFoldSweep(
   return new FoldSweep(tile, folds, regions, draws, cuts, tail, exact);
 }
 
-export function screenFolds(sweep: FoldSweep, slope: f32, margin: f32): void {
+export function screenFolds(sweep: FoldSweep, slope: f32, margin: f32, leastBar: f32): void {
+  sweep.leastBar = leastBar;
   sweep.slope = slope;
   sweep.margin = margin;
 }

@@ -15,8 +15,8 @@ export function exactStatistic(tile: Tile, statistic: Statistic, probes: usize, 
   statistic.combine(lines);
 }
 
-export function createNullSweep(tile: Tile, statistic: Statistic, draws: i32, tail: i32): NullSweep {
-  return new NullSweep(tile, statistic, draws, tail);
+export function createNullSweep(tile: Tile, statistic: Statistic, draws: i32, tail: i32, farCut: f32): NullSweep {
+  return new NullSweep(tile, statistic, draws, tail, farCut);
 }
 
 export function setNullProbes(sweep: NullSweep, draw: i32, probes: usize): void {
@@ -45,6 +45,10 @@ export function sweepNullDraws(sweep: NullSweep, firstFeature: i32): void {
 
 export function nullMaxima(sweep: NullSweep): usize {
   return sweep.maxima;
+}
+
+export function nullFarCount(sweep: NullSweep): f64 {
+  return sweep.farCount;
 }
 
 export function nullHits(sweep: NullSweep, draw: i32): Hits {

@@ -1,3 +1,4 @@
+export * from "./analyses/correlate/index.js";
 export { analyses } from "./analyses/list.js";
 export type { Progress, RunContext } from "./context.js";
 export { InputError, type Warning } from "./errors.js";

@@ -25,7 +25,11 @@ export class FoldSweep {
   private screens: usize = 0;
   private candidates: usize = 0;
   private addresses: usize = allocate<usize>(4);
-  /** A feature is tried in the folds if its whole-sample strength beats slope × the whole sample's bar − margin. */
+  /**
+   * A feature is tried in the folds if its whole-sample strength beats slope × bar − margin. That bar is the whole
+   * sample's, which rises as features are seen, or `leastBar` if higher.
+   */
+  leastBar: f32 = -2;
   slope: f32 = 0;
   margin: f32 = 2;
 
@@ -102,7 +106,7 @@ export class FoldSweep {
   /** Lists the features of the tile that are worth trying in the folds. */
   private screen(draw: i32, line: usize): i32 {
     const bar = get<f32>(this.regions.bars, draw * this.stride + this.folds.count - 1);
-    const least = f32x4.splat(min(bar, this.slope * bar - this.margin));
+    const least = f32x4.splat(min(bar, this.slope * max(bar, this.leastBar) - this.margin));
     const features = this.tile.features;
     const tail = this.tail;
     let count = 0;

@@ -2,7 +2,7 @@ import { allocate, at, get, roundUp, set } from "./arrays";
 import { createHitLists, hitList } from "./hits";
 import { packRow, paddedPeople, product4x8 } from "./product-4x8";
 import { Statistic } from "./statistic";
-import { collectHits, strengths } from "./strength";
+import { above, collectHits, strengths } from "./strength";
 import { Tile } from "./tile";
 
 function largestStrength(line: usize, features: i32, tail: i32): f32 {
@@ -19,11 +19,24 @@ function largestStrength(line: usize, features: i32, tail: i32): f32 {
   );
 }
 
+function countAbove(line: usize, features: i32, tail: i32, cut: f32): i32 {
+  const cuts = f32x4.splat(cut);
+  let count = 0;
+  for (let first = 0; first < features; first += 8) {
+    count += popcnt(
+      inline.always(above(at<f32>(line, first), tail, cuts, cuts)) & ((1 << min(8, features - first)) - 1),
+    );
+  }
+  return count;
+}
+
 /** Passes a batch of draws over tiles, keeping of each null map only what the corrections need. */
 @unmanaged
 export class NullSweep {
   /** Each draw's largest strength. */
   maxima: usize;
+  /** How many features, over every draw, were stronger than `farCut`. */
+  farCount: f64 = 0;
   /** Each draw's features above `cut`, when clusters are wanted. */
   hits: usize = 0;
   cut: f32 = 0;
@@ -42,6 +55,7 @@ export class NullSweep {
     private statistic: Statistic,
     public draws: i32,
     public tail: i32,
+    private farCut: f32,
   ) {
     this.rows = allocate<i16>(roundUp(draws, 4) * statistic.probes * paddedPeople(tile.people));
     this.lines = allocate<f32>(4 * statistic.probes * tile.width);
@@ -87,6 +101,7 @@ export class NullSweep {
     for (let feature = features; feature < this.tile.columns; feature++) set<f32>(line, feature, load<f32>(line));
     const largest = largestStrength(line, features, this.tail);
     set<f32>(this.maxima, draw, max(get<f32>(this.maxima, draw), largest));
+    if (largest > this.farCut) this.farCount += <f64>countAbove(line, features, this.tail, this.farCut);
     if (this.hits && largest > this.cut) {
       collectHits(line, features, this.tail, this.cut, firstFeature, hitList(this.hits, draw));
     }

@@ -1,5 +1,6 @@
 import type { Analysis } from "../registry/analysis.js";
+import { correlateAnalysis } from "./correlate/descriptor.js";
 import { inspectAnalysis } from "./inspect/descriptor.js";
 
 /** Every analysis. Each entry is light: its code is imported when it is run. */
-export const analyses: readonly Analysis[] = [inspectAnalysis];
+export const analyses: readonly Analysis[] = [correlateAnalysis, inspectAnalysis];

@@ -2,7 +2,7 @@ import type { RunContext } from "../context.js";
 import type { Source } from "../formats/source.js";
 import type { Presentation } from "../report/presentation.js";
 import type { MapSet } from "../study/study.js";
-import type { OptionSpecs, Settings } from "./options.js";
+import type { OptionSpecs } from "./options.js";
 import type { Envelope, Outcome } from "./result.js";
 import type { Fields } from "./schema.js";
 
@@ -21,10 +21,11 @@ export type InputSpecs = Record<string, InputSpec>;
 export type Sources<I = InputSpecs> = { -readonly [K in keyof I]?: Source[] };
 
 /** The heavy half of an analysis, imported when it is first run. */
-export interface AnalysisCode<I = InputSpecs, O = OptionSpecs, R extends Envelope<object> = Envelope<object>> {
-  run(sources: Sources<I>, settings: Settings<O>, context: RunContext): Promise<Outcome<R>>;
+export interface AnalysisCode {
+  /** `settings` are the analysis's own options, checked and with their defaults. */
+  run(sources: Sources, settings: object, context: RunContext): Promise<Outcome>;
   /** Turns a result into sentences, tables and figures, all as data. */
-  present(result: R, maps?: MapSet): Presentation;
+  present(result: Envelope<object>, maps?: MapSet): Presentation;
   /** The result's fields beyond the envelope. */
   fields: Fields;
 }

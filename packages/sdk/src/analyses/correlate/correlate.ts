@@ -7,15 +7,17 @@ import { featureKind } from "../../study/place.js";
 import type { MapSet, Study } from "../../study/study.js";
 import { correlateOptions } from "./descriptor.js";
 import { type Analysed, analyseScore } from "./effect.js";
+import { freeze } from "./frozen-model.js";
 import type { Region } from "./held-out/observed-folds.js";
 import { infer } from "./inference/infer.js";
 import { artefactsOf, mapsOf } from "./outputs.js";
 import { prepare } from "./prepare.js";
-import { rankRows } from "./ranks.js";
+import { rowsFor } from "./ranks.js";
+import type { Extras } from "./remedies.js";
 import { replicationPlan } from "./replication.js";
 import type { CorrelateResult } from "./result.js";
 
-export type CorrelateOptions = Options<typeof correlateOptions>;
+export type CorrelateOptions = Options<typeof correlateOptions> & Extras;
 
 export interface CorrelateOutcome extends Outcome<CorrelateResult> {
   maps: MapSet;
@@ -29,16 +31,17 @@ export async function correlate(
   context: RunContext = {},
 ): Promise<CorrelateOutcome> {
   const finish = startResult("correlate", { threads: threadCount(context) });
-  const prepared = prepare(given, resolveOptions(correlateOptions, options));
+  const { atlas, roi, localiser, otherRuns, ...plain } = options;
+  const extras = { atlas, roi, localiser, otherRuns };
+  const prepared = prepare(given, resolveOptions(correlateOptions, plain));
   const { study, models, structure, test, settings } = prepared;
-  // Ranking two values only rescales them.
-  const ranks = settings.method === "rank" && !study.binary;
-  const rows = ranks ? await rankRows(study.rows, settings.oneSample, context) : study.rows;
+  const rows = await rowsFor(study, settings, context);
   const { inferences, nullMaxima } = await infer(rows, models, test, settings.alpha, context);
 
   const scores: Analysed[] = [];
-  for (const [index, model] of models.entries())
-    scores.push(await analyseScore(prepared, rows, model, inferences[index], context));
+  for (const [index, model] of models.entries()) {
+    scores.push(await analyseScore(prepared, rows, model, inferences[index], extras, context));
+  }
   for (const [index, cluster] of scores.flatMap(({ effect }) => effect.clusters).entries()) cluster.id = index + 1;
 
   const [first, ...others] = scores;
@@ -56,13 +59,16 @@ export async function correlate(
     plan: replicationPlan(first, settings, rows[0].length),
     nullMaxima: nullMaxima && histogramOf(nullMaxima),
     ids: study.ids,
-    ...finish(settings, [...study.warnings, ...prepared.warnings]),
+    ...finish(
+      settings,
+      [study, prepared, localiser, otherRuns].flatMap((each) => each?.warnings ?? []),
+    ),
   };
   const { estimates } = first;
   return {
     result,
     maps,
-    artefacts: artefactsOf(study, scores, maps),
+    artefacts: [...artefactsOf(study, scores, maps), ...freeze(study, first, settings)],
     regions: estimates && { circular: estimates.region, folds: estimates.foldRegions },
   };
 }

@@ -1,4 +1,6 @@
+import type { Analysis, InputSpecs } from "../../registry/analysis.js";
 import { type OptionSpecs, seedOption } from "../../registry/options.js";
+import { regionInputs, regionOptions, studyInputs, studyOptions } from "../../study/specs.js";
 
 /** What `correlate(study, options)` takes. */
 export const correlateOptions = {
@@ -85,5 +87,41 @@ export const correlateOptions = {
     placeholder: "SCORE,BRAIN",
     description: "Reliabilities of the score and of the pooled region score (not of one voxel)",
   },
+  localiserTop: {
+    kind: "integer",
+    default: 100,
+    min: 1,
+    advanced: true,
+    description: "How many of each person's top features --localiser takes, inside --roi if that is given",
+  },
   ...seedOption,
 } as const satisfies OptionSpecs;
+
+const inputs = {
+  ...studyInputs,
+  ...regionInputs,
+  localiser: {
+    holds: "maps",
+    many: true,
+    advanced: true,
+    description: "A contrast per person that is blind to the score, which picks that person's own region",
+  },
+  otherRuns: {
+    holds: "maps",
+    many: true,
+    advanced: true,
+    description: "Maps from other runs of the same people, to measure the region on (still partly circular)",
+  },
+} as const satisfies InputSpecs;
+
+const options = { ...correlateOptions, ...regionOptions, ...studyOptions } as const satisfies OptionSpecs;
+
+export const correlateAnalysis: Analysis<typeof inputs, typeof options> = {
+  name: "correlate",
+  description: "Where maps correlate with a score, and how large the effect really is",
+  example: 'truer correlate --maps "maps/*.nii.gz" --table participants.tsv --score anxiety --covariates age,sex',
+  inputs,
+  options,
+  load: () => import("./code.js"),
+  tasks: () => import("./tasks.js"),
+};

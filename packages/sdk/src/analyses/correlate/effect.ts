@@ -5,12 +5,13 @@ import type { Rows } from "../../engine/tiles.js";
 import { upperBound } from "../../stats/intervals.js";
 import { unitResidual } from "../../stats/linear.js";
 import { errorOf } from "./effect-size.js";
-import { describePeak, type Findings, findingsOf } from "./findings.js";
+import { type Findings, findingsOf } from "./findings.js";
 import { type Estimates, estimate } from "./held-out/estimates.js";
 import type { Inference } from "./inference/infer.js";
 import { statisticAt, strengthOf } from "./inference/test.js";
 import { influentialPeople } from "./influence.js";
 import type { Prepared } from "./prepare.js";
+import { type Extras, remediesOf } from "./remedies.js";
 import type { Effect } from "./result.js";
 import { meanSignal, testSignal } from "./signal.js";
 
@@ -70,7 +71,7 @@ function disattenuate(heldOut: Effect["heldOut"], ceiling: number | undefined): 
 async function describeGlobal(prepared: Prepared, model: Model, estimates: Estimates, context: RunContext) {
   const { study, test, settings } = prepared;
   const { heldOut, heldOutGivenGlobal: heldOutGiven } = estimates;
-  const global = await testSignal(study.globalSignal, model, { ...test, tail: 0 }, context);
+  const global = await testSignal(study.globalSignal, model, { ...test, tail: 0 }, settings, context);
   const isThere = ({ p, ci }: { p: number | null; ci: number[] }) =>
     p === null ? ci[0] * ci[1] > 0 : p <= settings.alpha;
   const halved = heldOut && heldOutGiven && heldOut.r > 0 && isThere(heldOut) && heldOutGiven.r < heldOut.r / 2;
@@ -87,18 +88,22 @@ export async function analyseScore(
   rows: Rows,
   model: Model,
   inference: Inference,
+  extras: Extras,
   context: RunContext,
 ): Promise<Analysed> {
   const { study, test, settings, rule, folds, structure } = prepared;
-  const findings = await findingsOf(prepared, rows, model, inference);
+  const findings = await findingsOf(prepared, rows, model, inference, extras.atlas);
   const effect: Effect = {
     score: model.name,
     model: describeModel(prepared, rows, model, inference.peak),
-    peak: describePeak(inference.peak, study.space, inference, model),
+    peak: findings.peak,
     corrections: describeCorrections(prepared, model, inference),
     clusters: findings.clusters,
   };
-  if (model.test === "f") return { effect, model, inference, findings };
+  if (model.test === "f") {
+    Object.assign(effect, await remediesOf(prepared, model, undefined, extras, context));
+    return { effect, model, inference, findings };
+  }
 
   // The global signal says nothing new when it is the only feature, or is among the covariates.
   const hasGlobal = rows[0].length > 1 && unitResidual(study.globalSignal, model.basis) !== undefined;
@@ -114,5 +119,6 @@ export async function analyseScore(
   effect.shuffled = estimates.shuffled;
   effect.heldOut = disattenuate(estimates.heldOut, prepared.ceiling);
   if (hasGlobal) effect.global = await describeGlobal(prepared, model, estimates, context);
+  Object.assign(effect, await remediesOf(prepared, model, estimates.region, extras, context));
   return { effect, model, inference, findings, estimates };
 }

@@ -4,9 +4,11 @@ import type { Model } from "../../design/model.js";
 import { groupPositions } from "../../design/structure.js";
 import type { Rows } from "../../engine/tiles.js";
 import { InputError } from "../../errors.js";
+import { type Atlas, labelAt, regionsOf } from "../../study/atlas.js";
 import { type Connectivity, neighboursOf } from "../../study/neighbours.js";
 import { distanceMm, measureOf, placeOf } from "../../study/place.js";
 import type { Neighbours, Space } from "../../study/study.js";
+import { corrector } from "./corrected/corrected.js";
 import type { Inference } from "./inference/infer.js";
 import { labelClusters } from "./inference/spatial.js";
 import { statisticAt } from "./inference/test.js";
@@ -18,21 +20,13 @@ const MOST_SUB_PEAKS = 3;
 const SUB_PEAK_GAP_MM = 8;
 
 export interface Findings {
+  /** The strongest feature, whether or not it survives. */
+  peak: Peak;
   clusters: Cluster[];
   /** The features of each cluster, the strongest first. */
   members: number[][];
   /** 1 where the correction that defines the findings is passed. */
   passed: Float32Array;
-}
-
-export function describePeak(feature: number, space: Space, { r, statistic, p }: Inference, model: Model): Peak {
-  return {
-    r: Math.max(-1, Math.min(1, r[feature])),
-    t: statisticAt(statistic[feature], model),
-    pFwe: p.maxt?.[feature] ?? null,
-    ...placeOf(space, feature),
-    feature,
-  };
 }
 
 /** Where features have no known neighbours, each one that survives is a finding of its own. */
@@ -64,7 +58,7 @@ function subPeaksOf(members: number[], statistic: Float32Array, space: Space, ne
     const sign = Math.sign(statistic[feature]);
     const around = links.subarray(start[feature], start[feature + 1]);
     if (around.some((other) => sign * statistic[other] > sign * statistic[feature])) continue;
-    if (peaks.every((peak) => (distanceMm(space, peak, feature) ?? 0) >= SUB_PEAK_GAP_MM)) peaks.push(feature);
+    if (peaks.every((other) => (distanceMm(space, other, feature) ?? 0) >= SUB_PEAK_GAP_MM)) peaks.push(feature);
   }
   return peaks.slice(1);
 }
@@ -74,15 +68,28 @@ export async function findingsOf(
   rows: Rows,
   model: Model,
   inference: Inference,
+  atlas?: Atlas,
 ): Promise<Findings> {
-  const { study, test, settings } = prepared;
-  const { statistic, formed, p } = inference;
+  const { study, test, settings, structure } = prepared;
+  const { r, statistic, formed, p } = inference;
+  // A multiple correlation has no sign, and its null is not centred on zero, so it cannot be shrunk in this way.
+  const correct = model.test === "f" ? undefined : corrector(rows, model, structure, inference);
+  const peakAt = (feature: number): Peak => ({
+    r: Math.max(-1, Math.min(1, r[feature])),
+    t: statisticAt(statistic[feature], model),
+    pFwe: p.maxt?.[feature] ?? null,
+    ...placeOf(study.space, feature),
+    feature,
+    label: atlas && labelAt(atlas, feature),
+    corrected: correct?.([feature]),
+  });
+  const peak = peakAt(inference.peak);
   const defining = p[settings.findingsBy];
   const passed = statistic.map((_, feature) => Number(defining !== undefined && defining[feature] <= settings.alpha));
-  if (!formed && !passed.includes(1)) return { clusters: [], members: [], passed };
+  if (!formed && !passed.includes(1)) return { peak, clusters: [], members: [], passed };
 
   const neighbours = neighboursIfKnown(prepared);
-  const surviving = () => statistic.map((r, feature) => r * passed[feature]);
+  const surviving = () => statistic.map((value, feature) => value * passed[feature]);
   const labelled = formed ?? (neighbours && (await labelClusters(surviving(), neighbours, test.tail, 0, 1)));
   const labels = labelled?.labels ?? Int32Array.from(passed, (passes, feature) => passes * (feature + 1));
   const extentOf = (features: number[]) => labelled?.extents[labels[features[0]] - 1] ?? 1;
@@ -92,7 +99,6 @@ export async function findingsOf(
     .map((features) => ({ features, p: defining ? smallest(defining, features) : null }))
     .sort((a, b) => (a.p ?? 1) - (b.p ?? 1) || extentOf(b.features) - extentOf(a.features));
 
-  const peakAt = (feature: number) => describePeak(feature, study.space, inference, model);
   const clusters = ranked.map(
     ({ features, p: definingP }, index): Cluster => ({
       id: index + 1,
@@ -107,9 +113,10 @@ export async function findingsOf(
       survives: passed[features[0]] === 1,
       peak: peakAt(features[0]),
       subPeaks: subPeaksOf(features, statistic, study.space, neighbours).map(peakAt),
-      regions: [],
+      regions: atlas ? regionsOf(atlas, features) : [],
       circular: { r: signalR(meanSignal(rows, features), model) },
+      corrected: correct?.(features),
     }),
   );
-  return { clusters, members: ranked.map(({ features }) => features), passed };
+  return { peak, clusters, members: ranked.map(({ features }) => features), passed };
 }

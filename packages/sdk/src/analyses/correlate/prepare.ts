@@ -81,8 +81,14 @@ export function drawsFor(
 const findingsMethod = (methods: Method[]): Method =>
   methods.find((method) => method === "cluster" || method === "mass") ?? methods[0];
 
+/** The checks that need no data, so that a slip is caught before the maps are read. */
+export function checkOptions({ correct, select, clusterP, reliability }: Given) {
+  if (!correct.length) throw badOption("correct", "", "at least one correction");
+  return { rule: parseRule(select, clusterP), ceiling: reliability && reliabilityCeiling(reliability) };
+}
+
 export function prepare(study: Study, given: Given): Prepared {
-  if (!given.correct.length) throw badOption("correct", "", "at least one correction");
+  const { rule, ceiling } = checkOptions(given);
   const options = {
     ...given,
     oneSample: testsMean(given, Boolean(study.paired)),
@@ -94,8 +100,6 @@ export function prepare(study: Study, given: Given): Prepared {
   if (given.tail !== "both" && models.some((model) => model.test === "f")) {
     throw badOption("tail", given.tail, "both: a test of several columns at once has no direction");
   }
-  const rule = parseRule(given.select, given.clusterP);
-  const ceiling = given.reliability && reliabilityCeiling(given.reliability);
   const methods = [
     ...new Set(given.correct.flatMap((each): Method[] => (each === "cluster" ? [each, "mass"] : [each]))),
   ];

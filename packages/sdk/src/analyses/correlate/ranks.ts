@@ -1,4 +1,5 @@
 import type { RunContext } from "../../context.js";
+import type { DesignOptions } from "../../design/terms.js";
 import { runStage } from "../../engine/stage.js";
 import type { Task } from "../../engine/task.js";
 import { type Rows, TileWindow, tileCount, tileWidth } from "../../engine/tiles.js";
@@ -16,7 +17,7 @@ export const ranksTask: Task<{ rows: Rows; signed: boolean }, Float32Array[]> = 
 };
 
 /** Each feature's values as ranks among the people. Signed ranks suit a test of the mean. */
-export async function rankRows(rows: Rows, signed: boolean, context: RunContext): Promise<Rows> {
+async function rankRows(rows: Rows, signed: boolean, context: RunContext): Promise<Rows> {
   const ranked = allocateRows(rows.length, rows[0].length, false);
   const width = tileWidth(rows);
   await runStage(
@@ -37,3 +38,10 @@ export async function rankRows(rows: Rows, signed: boolean, context: RunContext)
   );
   return ranked;
 }
+
+/** The values that the method correlates. Ranking two values would only rescale them. */
+export const rowsFor = async (
+  { rows, binary }: { rows: Rows; binary: boolean },
+  { method, oneSample = false }: DesignOptions,
+  context: RunContext,
+): Promise<Rows> => (method === "rank" && !binary ? rankRows(rows, oneSample, context) : rows);

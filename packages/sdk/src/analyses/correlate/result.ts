@@ -86,7 +86,22 @@ const correction = object({
   critical: optional(number("The statistic, extent, mass or TFCE score that alpha requires")),
 });
 
-const points = object({ brain: list(number()), score: list(number()) }, "One point per person, in the order of ids");
+export const trainingSchema = object(
+  { subjects: number(), select: text(), circularR: number(), heldOutR: optional(number()) },
+  "The analysis that froze the region",
+);
+
+export const points = object(
+  { brain: list(number()), score: list(number()) },
+  "One point per person, in the order of ids",
+);
+
+const independent = {
+  r: number(),
+  ci: optional(interval("95% interval; absent in an F test")),
+  p: nullable(number("By permutation, in the direction of settings.tail")),
+  ...cohensD,
+};
 
 /** What is found for one score. */
 const effect = {
@@ -151,6 +166,21 @@ const effect = {
       heldOutGiven: optional(object({ r: number(), ci: interval() }, "The held-out r, adjusted for the global signal")),
       explains: flag("The global signal accounts for the held-out effect"),
     }),
+  ),
+  roi: optional(
+    object({ name: text(), features: number(), ...independent }, "The mean signal of a region chosen beforehand"),
+  ),
+  localiser: optional(
+    object(
+      { features: number("Taken from each person"), ...independent },
+      "The mean of each person's own top features",
+    ),
+  ),
+  otherRuns: optional(
+    object(
+      { r: number(), features: number(), d: cohensD.d },
+      "The circular region measured on other runs of the same people. Partly circular: only the scan noise is new",
+    ),
   ),
 };
 

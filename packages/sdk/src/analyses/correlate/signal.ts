@@ -1,12 +1,14 @@
 // One number per person, such as a region's mean, set against the score.
 import type { RunContext } from "../../context.js";
 import type { Model } from "../../design/model.js";
+import type { DesignOptions } from "../../design/terms.js";
 import type { Rows } from "../../engine/tiles.js";
 import { fisherInterval } from "../../stats/intervals.js";
 import { dot, meanOf, unitResidual, type Vector } from "../../stats/linear.js";
-import { errorOf } from "./effect-size.js";
+import { errorOf, unequalVarianceFactor } from "./effect-size.js";
 import { infer } from "./inference/infer.js";
 import type { Test } from "./inference/test.js";
+import { rowsFor } from "./ranks.js";
 
 /** Each person's mean over some features, each with its sign if `signs` is given. */
 export function meanSignal(rows: Rows, features: ArrayLike<number>, signs?: ArrayLike<number>): Vector {
@@ -25,11 +27,20 @@ export function signalR(signal: Vector, { basis, probes }: Model): number {
 }
 
 /** For a signal that was not chosen by looking at the score. It is tested as a map of one feature would be. */
-export async function testSignal(signal: Vector, model: Model, test: Test, { signal: abort }: RunContext) {
+export async function testSignal(
+  signal: Vector,
+  model: Model,
+  test: Test,
+  options: DesignOptions,
+  context: RunContext,
+) {
+  const quietly = { signal: context.signal, threads: 1 };
   const offset = model.test === "one-sample" ? 0 : meanOf(signal);
-  const rows = Array.from(signal, (value) => Float32Array.of(value - offset));
+  const values = Array.from(signal, (value) => Float32Array.of(value - offset));
+  const rows = await rowsFor({ rows: values, binary: false }, options, quietly);
   const single: Test = { ...test, methods: ["maxt"], neighbours: undefined };
-  const { inferences } = await infer(rows, [model], single, 1, { signal: abort, threads: 1 });
-  const r = signalR(signal, model);
-  return { r, ci: fisherInterval(r, errorOf(model, test.shuffler.structure)), p: inferences[0].p.maxt?.[0] ?? null };
+  const [inference] = (await infer(rows, [model], single, 1, quietly)).inferences;
+  const r = signalR(options.method === "rank" ? meanSignal(rows, [0]) : signal, model);
+  const error = errorOf(model, test.shuffler.structure) * unequalVarianceFactor(inference, 0);
+  return { r, ci: fisherInterval(r, error), p: inference.p.maxt?.[0] ?? null };
 }

@@ -1,10 +1,9 @@
 import type { RunContext } from "../../../context.js";
-import type { Model } from "../../../design/model.js";
 import { permutationP } from "../../../resampling/p-value.js";
 import type { Shuffler } from "../../../resampling/shuffles.js";
 import { fisherInterval, type Interval, quantileOf } from "../../../stats/intervals.js";
 import { meanOf, type Vector } from "../../../stats/linear.js";
-import { cohensD, errorOf, scoreLength } from "../effect-size.js";
+import { adjustedScore, cohensD, errorOf } from "../effect-size.js";
 import type { Effect } from "../result.js";
 import { type ObservedFold, observeFolds, type Region, regionOf } from "./observed-folds.js";
 import { addSums, pooledR, type Selection } from "./selection.js";
@@ -30,12 +29,6 @@ export interface EstimateOptions {
   /** The whole sample's r map. */
   r: Float32Array;
   globalSignal?: Vector;
-}
-
-/** The score with the covariates removed, in its own units. */
-function adjustedScore(model: Model): number[] {
-  const [length, mean] = [scoreLength(model), model.test === "one-sample" ? 0 : meanOf(model.score)];
-  return Array.from(model.probes[0], (value) => mean + value * length);
 }
 
 /** Each person's held-out region score, averaged over the repeats. */

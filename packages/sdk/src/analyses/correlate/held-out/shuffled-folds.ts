@@ -3,14 +3,17 @@ import { runStage } from "../../../engine/stage.js";
 import type { Task } from "../../../engine/task.js";
 import { drawAt, type Shuffler } from "../../../resampling/shuffles.js";
 import { joined } from "../../../stats/linear.js";
+import { cutAt } from "../inference/test.js";
 import { addSums, FoldSweep, pooledR, type Selection } from "./selection.js";
 
 /**
  * The test's statistic tries in the folds only features whose whole-sample r comes within this many standard errors of
- * what being picked in a fold implies. That spares about 95% of the work and loses about 1% of the picks. The real
+ * what being picked in a fold implies. That spares most of the work and loses a few picks in a hundred. The real
  * scores (draw 0) are screened in the same way, so the test stays valid; the reported r is never screened.
  */
-export const SCREEN_ERRORS = 2;
+export const SCREEN_ERRORS = 1.5;
+/** With this many features expected to pass by chance, a fold seldom needs the best of those that fail. */
+const AMPLE_PICKS = 20;
 
 /** The held-out and the circular r of each draw. */
 export interface ShuffledFolds {
@@ -22,10 +25,16 @@ export const shuffledFoldsTask: Task<Selection & { shuffler: Shuffler }, Shuffle
   analysis: "correlate",
   name: "shuffled-folds",
   *run({ shuffler, ...selection }, { first, count }, kernel) {
-    const { model, folds } = selection;
+    const { rows, model, rule, tail, folds } = selection;
     const sweep = new FoldSweep(kernel, selection, count, false);
     const testShare = Math.max(...folds.map((tested) => tested.length)) / model.people;
-    kernel.screenFolds(sweep.handle, Math.sqrt(1 - testShare), SCREEN_ERRORS * Math.sqrt(testShare / model.df));
+    const leastBar = rule.kind !== "top" && rule.p * rows[0].length >= AMPLE_PICKS ? cutAt(rule.p, tail, model.df) : -2;
+    kernel.screenFolds(
+      sweep.handle,
+      Math.sqrt(1 - testShare),
+      SCREEN_ERRORS * Math.sqrt(testShare / model.df),
+      leastBar,
+    );
     const scores = Array.from({ length: count }, (_, draw) => drawAt(shuffler, first + draw, model.probes)[0]);
     yield* sweep.select(scores);
 

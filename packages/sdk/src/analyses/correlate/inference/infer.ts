@@ -2,8 +2,9 @@ import type { RunContext } from "../../../context.js";
 import type { Model } from "../../../design/model.js";
 import type { Rows } from "../../../engine/tiles.js";
 import { criticalValue, permutationP } from "../../../resampling/p-value.js";
+import { normalUpperQuantile } from "../../../stats/distributions.js";
 import { qValues } from "./fdr.js";
-import { acrossScores, drawNulls, type NullDraws } from "./null-draws.js";
+import { acrossScores, drawNulls, farP, type NullDraws } from "./null-draws.js";
 import { type Observed, observe } from "./observe.js";
 import { enhance, type Labelled, labelClusters } from "./spatial.js";
 import {
@@ -28,6 +29,8 @@ export interface Inference extends Observed {
   /** Clusters at the forming threshold. */
   formed?: Labelled;
   tfce?: Float32Array;
+  /** How much wider than in theory the null's far tail is, as with siblings or a skewed score. At least 1. */
+  nullSpread: number;
 }
 
 // Sums over rounded null maps tie with the observed ones when they come within these shares of them.
@@ -71,17 +74,31 @@ function addFamilywise(inference: Inference, nulls: NullDraws, tail: Tail, alpha
   for (const method of Object.keys(p) as Method[]) critical[method] = criticalValue(nulls[method], alpha);
 }
 
+function spreadOf({ farCount }: NullDraws, features: number, { draws, tail }: Test): number {
+  const zAt = (p: number) => normalUpperQuantile(tail ? p : p / 2);
+  return Math.max(1, zAt(farP(features)) / zAt(Math.min(0.1, farCount / draws / features)));
+}
+
 /** Tests every score's map under one correction, all methods from one set of draws. */
 export async function infer(rows: Rows, models: Model[], test: Test, alpha: number, context: RunContext) {
   const inferences: Inference[] = [];
   const draws: NullDraws[] = [];
   for (const model of models) {
     const observed = await observe(rows, model, context);
-    const inference = { ...observed, peak: strongestOf(observed.statistic, test.tail), p: {}, critical: {} };
+    const inference = {
+      ...observed,
+      peak: strongestOf(observed.statistic, test.tail),
+      p: {},
+      critical: {},
+      nullSpread: 1,
+    };
     await addSpatial(inference, model, test);
     inferences.push(inference);
     const strongest = strengthOf(observed.statistic[inference.peak], test.tail);
-    if (test.draws) draws.push(await drawNulls(rows, model, test, strongest, context));
+    if (!test.draws) continue;
+    const drawn = await drawNulls(rows, model, test, strongest, context);
+    inference.nullSpread = spreadOf(drawn, rows[0].length, test);
+    draws.push(drawn);
   }
   if (!test.draws) return { inferences };
 

@@ -6,14 +6,20 @@ import type { Task } from "../../../engine/task.js";
 import { type Rows, TileWindow } from "../../../engine/tiles.js";
 import { joined } from "../../../stats/linear.js";
 import { probesAt, putStatistic, statisticOf } from "./probes.js";
-import { formingCut, formsClusters, heightDf, type Test } from "./test.js";
+import { cutAt, formingCut, formsClusters, heightDf, type Method, type Test } from "./test.js";
 
 export const FDR_BINS = 2 ** 14;
 /** Small enough for the null distribution to be seen growing, large enough to repay loading the tiles. */
 const LARGEST_BATCH = 640;
 
 /** Each draw's largest value under each method that was asked for, and for FDR the strengths of all draws, binned. */
-export type NullDraws = Record<"maxt" | "cluster" | "mass" | "tfce" | "fdr", Float64Array>;
+export interface NullDraws extends Record<Method, Float64Array> {
+  /** Features, over all draws, beyond the strength whose nominal p is `farP`. */
+  farCount: number;
+}
+
+/** A p about as far out as a search goes, yet met often enough in the draws to be counted. */
+export const farP = (features: number): number => Math.min(0.01, Math.max(1e-4, 1 / features));
 
 export const nullDrawsTask: Task<{ rows: Rows; model: Model; test: Test }, NullDraws> = {
   analysis: "correlate",
@@ -21,7 +27,14 @@ export const nullDrawsTask: Task<{ rows: Rows; model: Model; test: Test }, NullD
   *run({ rows, model, test }, { first, count }, kernel) {
     const tiles = new TileWindow(kernel, rows);
     const statistic = statisticOf(model);
-    const sweep = kernel.createNullSweep(tiles.handle, putStatistic(kernel, tiles.handle, statistic), count, test.tail);
+    const farCut = cutAt(farP(tiles.features), test.tail, model.df, statistic.terms);
+    const sweep = kernel.createNullSweep(
+      tiles.handle,
+      putStatistic(kernel, tiles.handle, statistic),
+      count,
+      test.tail,
+      farCut,
+    );
     const probes = kernel.reserve(8 * statistic.probes.length * model.people);
     const probeValues = kernel.view(Float64Array, probes, statistic.probes.length * model.people);
     for (let draw = 0; draw < count; draw++) {
@@ -49,6 +62,7 @@ export const nullDrawsTask: Task<{ rows: Rows; model: Model; test: Test }, NullD
       mass: perDraw(clusters),
       tfce: perDraw(tfce),
       fdr: Float64Array.from(kernel.view(BigUint64Array, histogram, histogram && FDR_BINS), Number),
+      farCount: kernel.nullFarCount(sweep),
     };
     if (!test.neighbours) return draws;
     const graph = putGraph(kernel, test.neighbours);
@@ -69,7 +83,7 @@ export const nullDrawsTask: Task<{ rows: Rows; model: Model; test: Test }, NullD
 };
 
 function combined(parts: NullDraws[], perDraw: (arrays: Float64Array[]) => Float64Array): NullDraws {
-  const of = (method: keyof NullDraws) => parts.map((part) => part[method]);
+  const of = (method: Method) => parts.map((part) => part[method]);
   const fdr = new Float64Array(parts[0].fdr.length);
   for (const counts of of("fdr")) for (let bin = 0; bin < fdr.length; bin++) fdr[bin] += counts[bin];
   return {
@@ -78,6 +92,7 @@ function combined(parts: NullDraws[], perDraw: (arrays: Float64Array[]) => Float
     mass: perDraw(of("mass")),
     tfce: perDraw(of("tfce")),
     fdr,
+    farCount: parts.reduce((sum, part) => sum + part.farCount, 0),
   };
 }
 
