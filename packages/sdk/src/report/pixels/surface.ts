@@ -78,7 +78,7 @@ function fill(plate: Plate, mesh: Mesh, screen: Float32Array[], lights: Float32A
         depths[at] = depth;
         features[at] = featureOf[wa >= wb && wa >= wc ? a : wb >= wc ? b : c];
         greys[at] = features[at] < 0 ? UNANALYSED_GREY : ANALYSED_GREY;
-        // Steps too fine to see make the picture compress to a third.
+        // Steps too fine to see make the picture compress better.
         light[at] = Math.round((wa * lights[a] + wb * lights[b] + wc * lights[c]) * 96) / 96;
       }
     }

@@ -1,7 +1,7 @@
 import type { Block } from "../../../report/presentation.js";
 import { countOf, formatCount, formatR, listOf } from "../../../wording.js";
 import type { CorrelateResult } from "../result.js";
-import { decimal, featureCount, people, type Scored, scoresOf, sentences, symbolOf } from "./words.js";
+import { covariatesOf, decimal, featureCount, people, type Scored, scoresOf, sentences, symbolOf } from "./words.js";
 
 /** The ids dropped for each reason, commonest first. */
 export function droppedByReason({ dropped }: CorrelateResult): [string, string[]][] {
@@ -25,7 +25,7 @@ function modelText({ result, effect }: Scored): string {
     .slice(0, 3)
     .map(({ id, rWithout }) => `${formatR(rWithout)} without ${/^\d+$/.test(id) ? "person " : ""}${id}`);
   return sentences(
-    `The test${result.otherScores.length ? ` of ${effect.score}` : ""} has ${terms > 1 ? `${terms} and ` : ""}${formatCount(df)} degrees of freedom${covariates.length ? `, adjusting for ${listOf(covariates)}` : ""}.`,
+    `The test${result.otherScores.length ? ` of ${effect.score}` : ""} has ${terms > 1 ? `${terms} and ` : ""}${formatCount(df)} degrees of freedom${covariates.length ? `, adjusting for ${listOf(covariatesOf(effect.model))}` : ""}.`,
     covariates.length &&
       `The variance inflation factor is ${decimal(varianceInflation)}${varianceInflation > HIGH_INFLATION ? ": the covariates predict most of the tested term, which leaves little to test" : ""}.`,
     who.length

@@ -5,6 +5,7 @@ import { droppedByReason, sampleOf } from "./checks.js";
 import { bibliography, type Cite } from "./references.js";
 import {
   CORRECTION_NAMES,
+  covariatesOf,
   featureCount,
   flipsSigns,
   globalName,
@@ -38,7 +39,7 @@ function model(result: CorrelateResult, cite: Cite): string {
   const { settings, featureKind } = result;
   const tests = scoresOf(result).map(({ effect: { score, model } }) => {
     const ranked = settings.method === "rank";
-    const adjusted = model.covariates.length ? `, adjusting for ${all(model.covariates)}` : "";
+    const adjusted = model.covariates.length ? `, adjusting for ${all(covariatesOf(model))}` : "";
     const df = `${model.terms > 1 ? `${model.terms} and ` : ""}${formatCount(model.df)} degrees of freedom`;
     const statistic = {
       t: () => `t statistic, ${df}`,

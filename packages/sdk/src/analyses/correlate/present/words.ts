@@ -95,6 +95,11 @@ export function relationOf({ score, model }: Effect): string {
 export const boundOf = ({ featureKind }: CorrelateResult, bound: number): string =>
   `with 95% confidence, no ${featureKind} has a true |r| above ${formatR(Math.ceil(100 * bound) / 100)}`;
 
+/** A category is one term, however many columns ("site = north") it takes. */
+export const covariatesOf = ({ covariates }: Effect["model"]): string[] => [
+  ...new Set(covariates.map((column) => column.replace(/ = [^:]*/g, ""))),
+];
+
 export const flipsSigns = (result: CorrelateResult): boolean => result.settings.scheme === "sign-flip";
 
 /** What a null draw is made from. */
