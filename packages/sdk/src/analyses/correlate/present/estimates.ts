@@ -1,6 +1,7 @@
 import type { Block, ScatterFigure, Tone } from "../../../report/presentation.js";
 import { placeName } from "../../../report/text.js";
 import { formatR } from "../../../wording.js";
+import { remedyTexts } from "./remedies.js";
 import {
   capitalised,
   decimal,
@@ -27,16 +28,19 @@ interface Row extends Estimate {
 }
 
 function rowsOf(scored: Scored): Row[] {
-  const { circular, shuffled, heldOut, global, peak } = scored.effect;
+  const { circular, shuffled, heldOut, global, peak, roi, localiser, otherRuns } = scored.effect;
   const rows: Row[] = [];
   const add = (estimate: Estimate | undefined, label: string, tone: Tone, note: string) =>
     estimate && rows.push({ ...estimate, label, tone, note });
   add(circular, "Circular", "biased", "chosen and measured in the same people");
   add(shuffled, "Shuffled", "noise", `the same, on ${nullData(scored)}`);
+  add(otherRuns, "Other runs", "biased", "the same people again: still partly circular");
   add(heldOut, "Held-out", "honest", "a region chosen this way, in new people");
   add(heldOut?.disattenuated, "Disattenuated", "neutral", "held-out, assuming the given reliabilities");
   add(peak, "Peak, as found", "biased", `the strongest ${scored.result.featureKind}, inflated by the search`);
   add(peak.corrected, "Peak, corrected", "honest", "its true effect, winner's curse removed");
+  add(roi, "Region of interest", "honest", "a region chosen beforehand");
+  add(localiser, "Localiser", "honest", "each person's own region, blind to the score");
   if (global) {
     const label = global.measure === "volume" ? "Lesion volume" : "Global mean";
     add(global, label, "neutral", "the whole map, with no region chosen");
@@ -136,7 +140,7 @@ function correctedText({ effect }: Scored): string | undefined {
   const { peak } = effect;
   return (
     peak.corrected &&
-    `Corrected, ${sizeWithInterval(effect, peak.corrected)}: the population effect at the peak, ${placeName(peak)}, allowing for its having been picked as the strongest.`
+    `Corrected, ${sizeWithInterval(effect, peak.corrected)}: the population effect at the peak, ${placeName(peak)}, shrunk to allow for its having been picked as the strongest (the winner's curse).`
   );
 }
 
@@ -193,8 +197,12 @@ export function scatterBlocks({ result, effect, suffix }: Scored): Block[] {
 /** The estimates side by side, then what each one means. */
 export function estimateBlocks(scored: Scored): Block[] {
   const [figure, table] = figureAndTable(scored);
-  const texts = [circularText, heldOutText, correctedText, ceilingText, globalText].flatMap((say) => say(scored) ?? []);
-  // An F test has only its peak, which is described with the map.
-  if (!scored.effect.circular) return [];
+  const texts = [
+    ...[circularText, heldOutText, correctedText].map((say) => say(scored)),
+    ...remedyTexts(scored),
+    ...[ceilingText, globalText].map((say) => say(scored)),
+  ].filter((text) => text !== undefined);
+  // An F test may have only its peak, which is described with the map.
+  if (rowsOf(scored).length < 2) return [];
   return [figure, ...texts.map((text): Block => ({ kind: "text", text })), table];
 }

@@ -1,6 +1,7 @@
 import { placeName } from "../../../report/text.js";
 import { countOf, formatCount, formatP, formatR, listOf } from "../../../wording.js";
 import type { CorrelateResult, Effect } from "../result.js";
+import { remedySentence } from "./remedies.js";
 import {
   boundOf,
   CORRECTION_NAMES,
@@ -13,6 +14,7 @@ import {
   relationOf,
   type Scored,
   scoresOf,
+  sentences,
   sizeOf,
   sizeWithInterval,
 } from "./words.js";
@@ -95,7 +97,9 @@ function tally(scores: Scored[]): string {
 }
 
 export const summaryOf = (scored: Scored): string[] =>
-  [findingSentence(scored), sizeSentence(scored), globalSentence(scored)].filter((text) => text !== undefined);
+  [findingSentence(scored), sizeSentence(scored), sentences(globalSentence(scored), remedySentence(scored))].filter(
+    (text): text is string => Boolean(text),
+  );
 
 export function headline(result: CorrelateResult): string[] {
   const scores = scoresOf(result);

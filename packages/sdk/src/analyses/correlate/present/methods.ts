@@ -3,6 +3,7 @@ import { countOf, formatCount, formatR, listOf } from "../../../wording.js";
 import type { CorrelateResult } from "../result.js";
 import { droppedByReason, sampleOf } from "./checks.js";
 import { bibliography, type Cite } from "./references.js";
+import { remedyMethods } from "./remedies.js";
 import {
   CORRECTION_NAMES,
   covariatesOf,
@@ -145,7 +146,7 @@ function comparisons(result: CorrelateResult, cite: Cite): string {
     circular &&
       `For comparison we computed the circular estimate, selecting ${ruleOf(result)} and measuring their signed mean in the whole sample${shuffled ? `, and its average over ${countOf(shuffled.draws, "draw")} of ${nullData(scoresOf(result)[0])}` : ""}.`,
     [peak, ...clusters].some(({ corrected }) => corrected) &&
-      "Effect sizes at reported peaks and clusters were corrected for selection (the winner's curse).",
+      `Effect sizes at reported peaks and clusters were corrected for selection (the winner's curse) by empirical-Bayes adaptive shrinkage of the whole z map (${cite("shrinkage")}), with a cluster's ${plural(result)} sharing the mixture component of its peak; intervals are Fisher z intervals about the corrected estimate, widened where needed to the middle 95% of its posterior.`,
     global &&
       `To check for a non-specific effect, we tested ${globalName(global)}${global.heldOutGiven ? " and re-estimated the held-out effect adjusting for it" : ""}.`,
     result.ceiling !== undefined &&
@@ -160,6 +161,7 @@ export function methodsOf(result: CorrelateResult): Pick<Presentation, "methods"
     inference(result, cite),
     heldOut(result, cite),
     comparisons(result, cite),
+    remedyMethods(scoresOf(result)[0], cite),
     `Analyses were run with truer ${result.version} (random seed ${result.settings.seed}).`,
   ].filter((paragraph): paragraph is string => Boolean(paragraph));
   return { methods, references: references() };

@@ -38,6 +38,7 @@ function wordsOf(result, maps?) {
 }
 
 const adjusted = { score: "score", covariates: "age" };
+const remedies = { roi: { name: "amygdala", features: Int32Array.of(0, 1, 2) }, localiser: noise, otherRuns: signal };
 
 test.each([
   ["noise", noise, adjusted],
@@ -48,6 +49,8 @@ test.each([
   ["one sample", noise, { oneSample: true }],
   ["an F test", signal, { score: "arm" }],
   ["several scores", signal, { score: "motion,score,gaps", covariates: "age" }],
+  ["every remedy", signal, { ...adjusted, ...remedies }],
+  ["an F test in a region", signal, { score: "arm", roi: remedies.roi }],
   ["families and sites", signal, { ...adjusted, family: "family", site: "site", folds: "site" }],
 ])("%s reads as whole sentences, with a reference for each citation", async (_, study, options) => {
   const { presentation, blocks, result, headline, methods, text } = await presented(study, options);
@@ -98,6 +101,13 @@ describe("the headline", () => {
     const global = simulated({ people: 60, features: 216, planted: 216, strength: 0.6 }).study;
     expect((await presented(global, adjusted)).headline).toContain("global mean explains");
     expect((await presented(signal, adjusted)).headline).not.toContain("global");
+  });
+
+  test("gives a region chosen beforehand, but not other runs, which are still partly circular", async () => {
+    const { headline, text, result } = await presented(signal, { ...adjusted, ...remedies });
+    expect(headline).toContain(`amygdala, gives r = ${formatR(result.roi.r)}`);
+    expect(headline).not.toContain("runs");
+    expect(text).toMatch(/Other runs, r = .*still partly circular/);
   });
 
   test("leads with the score that has an effect", async () => {

@@ -24,6 +24,10 @@ const WORKS = {
     "Spearman, 1904",
     "Spearman, C. (1904). The proof and measurement of association between two things. The American Journal of Psychology, 15(1), 72–101.",
   ],
+  shrinkage: [
+    "Stephens, 2017",
+    "Stephens, M. (2017). False discovery rates: A new deal. Biostatistics, 18(2), 275–294.",
+  ],
   circularity: [
     "Vul et al., 2009",
     "Vul, E., Harris, C., Winkielman, P., & Pashler, H. (2009). Puzzlingly high correlations in fMRI studies of emotion, personality, and social cognition. Perspectives on Psychological Science, 4(3), 274–290.",
