@@ -245,6 +245,14 @@ describe("other ways in", () => {
     await expect(load(maps)).rejects.toThrow("--by-order");
   });
 
+  test("--sub-map picks one map from each person's file", async () => {
+    const pairOf = (person) =>
+      Float32Array.from([50, 0].flatMap((other) => [...valuesOn(GRID, brain(person + other))]));
+    const maps = range(N).map((person) => image(`${idOf(person)}.nii`, pairOf(person), GRID, 2));
+    expect(contents(await load(maps, { subMap: 1 }))).toEqual(contents(await load(images(N))));
+    for (const subMap of [undefined, 2]) await expect(load(maps, { subMap })).rejects.toThrow("--sub-map");
+  });
+
   test("paired maps give differences, for the people who have both", async () => {
     const study = await load(images(N), {}, { paired: images(N - 1, (person) => brain(person + 50), TURNED) });
     expect([study.paired, study.dropped]).toEqual([true, [{ id: "sub-12", reason: "no paired map" }]]);
@@ -296,6 +304,7 @@ describe("the run", () => {
     const sources = { table: tableOf(N, (person) => (person === 4 ? "" : person)) };
     const cache = new Map();
     await load(maps, {}, sources, { cache });
+    expect(streams).toBe(N);
     for (const options of [{ smooth: 6 }, { needs: ["score"] }, { minPeople: 3 }, {}]) {
       const fresh = await load(maps, options, sources, { threads: 1 });
       streams = 0;

@@ -98,7 +98,7 @@ export async function loadAlongside(
 ): Promise<Study> {
   const { ids, table, space, roster } = study;
   const people: People = roster?.people ?? { table, ids, idColumn: "id", included: ids.map(() => true), warnings: [] };
-  const settings = { ...settingsOf(options), fileColumn: undefined, entities: undefined };
+  const settings = { ...settingsOf(options), fileColumn: undefined, entities: undefined, subMap: undefined };
   const kernel = await readingKernel();
   const packer = createPacker(kernel);
   const request = {

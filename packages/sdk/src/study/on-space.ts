@@ -6,7 +6,7 @@ import { primarySources } from "../formats/open-maps.js";
 import type { Source } from "../formats/source.js";
 import { describeLayout, gather, lookupBetween, relate } from "./geometry.js";
 import { voxelSizesMm } from "./grid.js";
-import { openGroup, requireOneMap } from "./opening/open.js";
+import { openGroup } from "./opening/open.js";
 import { areEqual } from "./runs.js";
 import type { StudySettings } from "./specs.js";
 import type { Space } from "./study.js";
@@ -18,9 +18,13 @@ export interface Overlay extends Pick<MapFile, "name" | "layout" | "labels"> {
 export async function readOverlay(sources: readonly Source[], settings: StudySettings): Promise<Overlay> {
   // --array is about the people's files.
   const opened = await openGroup(primarySources(sources), { ...settings, array: undefined });
-  const { name, layout, labels, maps } = requireOneMap(opened, "Give a file with one map here.");
+  const { name, layout, labels, count } = opened;
+  if (count !== 1) {
+    const problem = `${name} holds ${count} maps.`;
+    throw new InputError("several-maps", { culprit: name, problem, fix: "Give a file with one map here." });
+  }
   let values = new Float32Array(0);
-  for await (const map of maps()) values = new Float32Array(map);
+  for await (const map of opened.maps()) values = new Float32Array(map);
   return { name, layout, labels, values };
 }
 

@@ -32,7 +32,7 @@ function combine(a: Runs, b: Runs, rule: number): Runs {
   return out.slice(0, length);
 }
 
-export const intersect = (a: Runs, b: Runs): Runs => (areEqual(a, b) ? a : combine(a, b, 0b1000));
+export const intersect = (a: Runs, b: Runs): Runs => (!a.length || areEqual(a, b) ? a : combine(a, b, 0b1000));
 export const unite = (a: Runs, b: Runs): Runs => (b.length ? combine(a, b, 0b1110) : a);
 export const subtract = (a: Runs, b: Runs): Runs => (b.length ? combine(a, b, 0b0010) : a);
 

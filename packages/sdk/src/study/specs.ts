@@ -52,6 +52,12 @@ export const studyOptions = {
     placeholder: "PATTERN",
     description: 'Named features to analyse, such as "lh_*,!*_S_*": * is any text, and ! leaves out',
   },
+  subMap: {
+    kind: "text",
+    placeholder: "NAME|NUMBER",
+    advanced: true,
+    description: "The map to take when each person's file holds several: its name, or its number from 0",
+  },
   edgeOrder: {
     kind: "choice",
     choices: ["lower", "upper"],

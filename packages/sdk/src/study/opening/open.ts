@@ -4,6 +4,7 @@ import type { MapFile } from "../../formats/map-file.js";
 import { extensionOf, formatOf } from "../../formats/names.js";
 import { openMaps } from "../../formats/open-maps.js";
 import type { Source } from "../../formats/source.js";
+import { countOf, listOf } from "../../wording.js";
 import type { StudySettings } from "../specs.js";
 import { arrayAsMap, arrayAsStack, type BareArray, isOneMap } from "./arrays.js";
 import type { FeatureWishes } from "./feature-tables.js";
@@ -31,9 +32,29 @@ export async function openFile(source: Source, settings: StudySettings): Promise
 export const openGroup = async (sources: readonly Source[], settings: StudySettings): Promise<MapFile> =>
   joinHemispheres(await Promise.all(sources.map((source) => openFile(source, settings))));
 
-export function requireOneMap(file: MapFile, fix: string): MapFile {
-  if (file.count === 1) return file;
-  throw new InputError("several-maps", { culprit: file.name, problem: `${file.name} holds ${file.count} maps.`, fix });
+/** One person's map, out of a file that may hold several, such as an AFNI bucket or a CIFTI file of contrasts. */
+export function oneMapOf(file: MapFile, wanted?: string): MapFile {
+  const { name, count, mapNames = [] } = file;
+  if (wanted === undefined && count === 1) return file;
+  const named = mapNames.flatMap((each, index) => (each.toLowerCase() === wanted?.toLowerCase() ? [index] : []));
+  const index = named.length === 1 ? named[0] : /^\d+$/.test(wanted ?? "") ? Number(wanted) : count;
+  if (index >= count) {
+    const names = mapNames.some(Boolean) ? `, or by name: ${listOf(mapNames)}` : "";
+    throw new InputError("several-maps", {
+      culprit: name,
+      problem: `${name} holds ${countOf(count, "map")}${wanted === undefined ? ", and each person needs one" : `, and "${wanted}" does not pick one of them`}.`,
+      fix: `Choose with --sub-map, by number from 0${names}.`,
+    });
+  }
+  return {
+    ...file,
+    count: 1,
+    async *maps() {
+      let at = 0;
+      // On to the end, where a compressed file has its checksum.
+      for await (const map of file.maps()) if (at++ === index) yield map;
+    },
+  };
 }
 
 /** More text files than this are one for each person. Fewer may be tables of features. */
@@ -63,7 +84,7 @@ export async function openStack(
   settings: StudySettings,
   wishes: FeatureWishes,
 ): Promise<MapFile | undefined> {
-  if (!sources.length) return undefined;
+  if (!sources.length || settings.subMap !== undefined) return undefined;
   if (sources.every(({ name }) => formatOf(name) === "table")) return openTextStack(sources, people, settings, wishes);
   if (sources.length === 1 && formatOf(sources[0].name) === "array") {
     return arrayAsStack(await readBareArray(sources[0], settings), people, settings);
@@ -75,6 +96,6 @@ export async function openStack(
   throw new InputError("several-maps", {
     culprit: files[1].name,
     problem: `${files[0].name} and ${files[1].name} hold ${files[0].count} and ${files[1].count} maps.`,
-    fix: "Give one stack that holds everyone, or one file for each person. For two maps of each person, use --paired.",
+    fix: "Give one stack that holds everyone, or one file for each person. If these are two people, choose with --sub-map.",
   });
 }

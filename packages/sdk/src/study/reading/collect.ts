@@ -2,7 +2,6 @@
 import type { RunContext } from "../../context.js";
 import { threadCount } from "../../engine/stage.js";
 import { InputError, type Warning } from "../../errors.js";
-import type { MapFile } from "../../formats/map-file.js";
 import { formatOf } from "../../formats/names.js";
 import { primarySources } from "../../formats/open-maps.js";
 import type { Source } from "../../formats/source.js";
@@ -10,7 +9,7 @@ import { findColumn } from "../../formats/tables/columns.js";
 import { countOf, listOf } from "../../wording.js";
 import { lookupBetween, relate } from "../geometry.js";
 import type { FeatureWishes } from "../opening/feature-tables.js";
-import { openGroup, openStack, requireOneMap } from "../opening/open.js";
+import { oneMapOf, openGroup, openStack } from "../opening/open.js";
 import { filterByEntities } from "../people/entities.js";
 import { readIdList } from "../people/id-list.js";
 import { pairFiles, pairStack } from "../people/pairing.js";
@@ -18,6 +17,7 @@ import type { People } from "../people/people.js";
 import type { StudySettings } from "../specs.js";
 import { type Collection, dropPeople, type Roll } from "./collection.js";
 import { mismatch, moveMap } from "./conform.js";
+import { whileHeld } from "./held.js";
 import { readMask } from "./mask.js";
 import type { Packer } from "./packer.js";
 import { mapAFewAtATime, startProgress } from "./progress.js";
@@ -81,20 +81,30 @@ async function readEach(files: Source[], shelf: Shelf, request: Request): Promis
   const advance = startProgress(STAGE, roll.ids.length, context);
   const keyOf = (group: Source[]) => group.map((file) => file.name).join("\n");
   const mayRemember = context.cache && new Set(files.map((file) => file.name)).size === files.length;
-  const open = async (group: Source[]): Promise<MapFile> =>
-    requireOneMap(await openGroup(group, settings), "Give one map for each person, or one stack that holds everyone.");
+  const read = (group: Source[], onOpen?: () => void) =>
+    whileHeld(group, async (held) => {
+      const file = oneMapOf(await openGroup(held, settings), settings.subMap);
+      frameOf(shelf, file, packer);
+      onOpen?.();
+      return readFile(file, shelf, packer, advance);
+    });
 
-  // The mask is laid on the first person's grid, so that it never depends on which file is quickest to open.
-  const [first] = roll.maps;
-  const opened = shelf.files.has(keyOf(first)) ? undefined : await open(first);
-  if (opened) frameOf(shelf, opened.layout, packer);
-  const maps = await mapAFewAtATime(roll.maps, Math.min(threadCount(context) + 1, MOST_IN_FLIGHT), async (group) => {
-    let read = shelf.files.get(keyOf(group));
-    if (read) await advance();
-    else read = await readFile((group === first && opened) || (await open(group)), shelf, packer, advance);
-    if (mayRemember) shelf.files.set(keyOf(group), read);
-    return [read, 0] as Place;
+  // The first person's grid is the one that the mask is laid on, whichever file would be quickest to open.
+  let onFirstOpen = () => {};
+  const firstIsOpen = new Promise<void>((resolve) => {
+    onFirstOpen = resolve;
   });
+  const maps = await mapAFewAtATime(
+    roll.maps,
+    Math.min(threadCount(context) + 1, MOST_IN_FLIGHT),
+    async (group): Promise<Place> => {
+      const known = shelf.files.get(keyOf(group));
+      if (group !== roll.maps[0]) await firstIsOpen;
+      const file = await (known ? advance().then(() => known) : read(group, onFirstOpen)).finally(onFirstOpen);
+      if (mayRemember) shelf.files.set(keyOf(group), file);
+      return [file, 0];
+    },
+  );
   return { ...roll, maps };
 }
 
@@ -120,7 +130,7 @@ function onOneLayout(roll: Roll<Place>, packer: Packer): Collection {
   const usual = files.reduce((best, file) =>
     Number(votes.get(file.frame)) > Number(votes.get(best.frame)) ? file : best,
   );
-  const { layout, format, write, frame } = usual;
+  const { layout, format, frame } = usual;
 
   const others = files.filter((file) => file.frame !== frame);
   const odd = others.filter((file) => relate(file.layout, layout) === "different");
@@ -149,14 +159,14 @@ function onOneLayout(roll: Roll<Place>, packer: Packer): Collection {
       message: `The values of ${names} are stored in another order than the other maps', and were rearranged without loss.`,
     });
   }
-  return { ...roll, maps, warnings, layout, format, write, mask: frame.mask };
+  return { ...roll, maps, warnings, layout, format, write: frame.write, mask: frame.mask };
 }
 
 /** Reads one set of maps: a file or two for each person, or a stack. */
 export async function collectMaps(given: Source[], role: string, request: Request): Promise<Collection> {
   const { sources, settings, context, packer } = request;
-  const { analyzeX, array, edgeOrder, peopleAxis, decimal, missing, notMissing, entities } = settings;
-  const reading = [role, analyzeX, array, edgeOrder, peopleAxis, decimal, missing, notMissing, entities];
+  const { analyzeX, array, subMap, edgeOrder, peopleAxis, decimal, missing, notMissing, entities } = settings;
+  const reading = [role, analyzeX, array, subMap, edgeOrder, peopleAxis, decimal, missing, notMissing, entities];
   const shelf = shelfFor([given.length ? given : (sources.table ?? []), sources.mask ?? []], reading, context);
   if (sources.mask?.length) shelf.mask ??= await readMask(sources.mask, settings);
   const files = given.length ? filterByEntities(primarySources(given), entities) : [];

@@ -36,7 +36,13 @@ export function moveRuns(runs: Runs, from: Layout, lookup: Int32Array): Runs {
   return filterRuns(wholeRange(lookup.length), (element) => lookup[element] >= 0 && inside[lookup[element]] === 1);
 }
 
-export function moveMap(map: NamedMap, from: Layout, to: Frame, lookup: Int32Array, packer: Packer): NamedMap {
+export function moveMap(
+  map: NamedMap,
+  from: Layout,
+  to: Pick<Frame, "layout" | "mask">,
+  lookup: Int32Array,
+  packer: Packer,
+): NamedMap {
   const whole = new Float32Array(elementCount(from));
   copyValues(map, wholeRange(whole.length), whole);
   copyValues({ runs: map.gaps, values: Number.NaN }, wholeRange(whole.length), whole);

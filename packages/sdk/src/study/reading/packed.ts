@@ -1,4 +1,4 @@
-import type { Runs } from "../runs.js";
+import { areEqual, type Runs, sizeOf } from "../runs.js";
 import type { FeatureRow } from "../study.js";
 
 /** One map without its zeros and missing values. */
@@ -25,6 +25,10 @@ export function copyValues(
   wanted: Runs,
   out: FeatureRow,
 ): void {
+  if (typeof values !== "number" && areEqual(runs, wanted)) {
+    out.set(values.subarray(0, sizeOf(runs)));
+    return;
+  }
   // Stretches that follow on in both arrays are moved as one.
   let [from, to, length] = [0, 0, 0];
   const flush = () => {

@@ -90,8 +90,7 @@ export function createPacker(kernel: Kernel): Packer {
       // With room for its zeros, this array can later become the person's row.
       const room = isImage(layout) ? sizeOf(runs) + sizeOf(measuredZeros) : mask ? sizeOf(mask) : map.length;
       const values = sharedArray(Float32Array, room);
-      if (sizeOf(runs) === extent) values.set(whole.values);
-      else copyValues(whole, runs, values);
+      copyValues(whole, runs, values);
       return { runs, values, gaps, measuredZeros, extent, blank };
     },
   };

@@ -1,7 +1,7 @@
 // Reads files into packed maps, and remembers them if the run has a cache.
 import type { RunContext } from "../../context.js";
 import type { Layout } from "../../formats/layout.js";
-import type { MapFile } from "../../formats/map-file.js";
+import type { MapFile, MapWriter } from "../../formats/map-file.js";
 import type { Source } from "../../formats/source.js";
 import { relate } from "../geometry.js";
 import type { Overlay } from "../on-space.js";
@@ -12,10 +12,11 @@ import type { Packer } from "./packer.js";
 /** One layout, shared by all the files that have it. */
 export interface Frame {
   layout: Layout;
+  write: MapWriter;
   mask?: Mask;
 }
 
-export interface ReadFile extends Omit<MapFile, "maps" | "labels"> {
+export interface ReadFile extends Omit<MapFile, "maps" | "labels" | "write"> {
   frame: Frame;
   maps: PackedMap[];
 }
@@ -44,10 +45,10 @@ export function shelfFor(sources: readonly Source[][], settings: unknown[], { ca
   return shelf;
 }
 
-export function frameOf({ frames, mask }: Shelf, layout: Layout, packer: Packer): Frame {
+export function frameOf({ frames, mask }: Shelf, { layout, write }: MapFile, packer: Packer): Frame {
   let frame = frames.find((each) => relate(layout, each.layout) === "same");
   if (!frame) {
-    frame = { layout, mask: mask && maskOn(layout, mask, packer) };
+    frame = { layout, write, mask: mask && maskOn(layout, mask, packer) };
     frames.push(frame);
   }
   return frame;
@@ -60,12 +61,14 @@ export async function readFile(
   packer: Packer,
   advance: () => Promise<void>,
 ): Promise<ReadFile> {
-  const { name, format, layout, count, mapNames, warnings, write } = file;
-  const frame = frameOf(shelf, layout, packer);
+  const { name, format, count, mapNames, warnings } = file;
+  const frame = frameOf(shelf, file, packer);
+  // A grid is small and may differ by rounding. Any other layout is as large as a map, and is kept once.
+  const layout = file.layout.kind === "volume" ? file.layout : frame.layout;
   const maps: PackedMap[] = [];
   for await (const map of file.maps()) {
     maps.push(packer.pack(map, layout, frame.mask?.runs));
     await advance();
   }
-  return { name, format, layout, count, mapNames, warnings, write, frame, maps };
+  return { name, format, layout, count, mapNames, warnings, frame, maps };
 }
