@@ -150,7 +150,7 @@ test("the methods follow the settings, and count exclusions without naming anyon
     ...expected,
     "5-fold",
     "repeated 2 times",
-    "2 standard errors",
+    `${result.settings.heldOutScreen} standard errors`,
     "seed 7",
     `truer ${result.version}`,
   ]) {
