@@ -1,4 +1,4 @@
-import type { Analysis, AnalysisCode, InputSpecs } from "../../registry/analysis.js";
+import type { Analysis, InputSpecs } from "../../registry/analysis.js";
 import type { OptionSpecs } from "../../registry/options.js";
 import { studyInputs, studyOptions } from "../../study/specs.js";
 
@@ -21,5 +21,5 @@ export const inspectAnalysis: Analysis = {
   inputs: inspectInputs,
   options: inspectOptions,
   positional: "file",
-  load: () => import("./code.js") as Promise<unknown> as Promise<AnalysisCode>,
+  load: () => import("./code.js"),
 };

@@ -29,7 +29,7 @@ function chooseColumns(
 ) {
   const warnings: Warning[] = [];
   const leaveOut = (names: string[], code: string, why: string) => {
-    if (names.length) warnings.push({ code, message: `Not analysed as features, ${why}: ${listOf(names, 20)}.` });
+    if (names.length) warnings.push({ code, message: `Not analysed as features, ${why}: ${listOf(names, 30)}.` });
   };
   const columns = table.columns.filter((column) => column.name !== idColumn);
   const named = (names: readonly string[]) => {

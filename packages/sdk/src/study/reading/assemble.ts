@@ -204,7 +204,7 @@ export async function assemble(
     binary,
     globalSignal: made.globalSignal,
     dropped,
-    warnings: [...warnings, ...made.flags.map((flag) => warningOf(flag, ids, collection.maps))],
+    warnings: [...warnings, ...made.flags.map((flag) => warningOf(flag, collection.maps))],
     write,
     ...(collection.paired && { paired: true }),
     ...(minPeople && { minPeople }),

@@ -20,7 +20,7 @@ export function readingOfZero(collection: Collection, hasMinPeople: boolean): { 
 
 export function levelWarnings(collection: Collection): Warning[] {
   const other = withValues(collection).find((map) => !isNearOne(map));
-  const message = `The maps are binary, so each one's non-zero value, such as ${other?.values} in ${other?.name}, is read as 1.`;
+  const message = `The maps are binary, so each one's non-zero value, such as ${other?.values} in ${other?.label}, is read as 1.`;
   return other ? [{ code: "binary-levels", message }] : [];
 }
 
@@ -29,8 +29,9 @@ export function mixtureWarnings(collection: Collection, zeroIsData: boolean): Wa
   const maps = withValues(collection);
   const odd = maps.filter((map) => !isMark(map));
   if (!isImage(collection.layout) || odd.length >= maps.length / 2) return [];
-  const problem = `${odd[0].name} holds values other than 0 and 1, unlike ${countOf(maps.length - odd.length, "binary map")} beside it.`;
-  if (zeroIsData) return [{ code: "mixed-maps", message: `${problem} The values are analysed as they are.` }];
+  const fault = `holds values other than 0 and 1, unlike ${countOf(maps.length - odd.length, "binary map")} beside it.`;
+  if (zeroIsData)
+    return [{ code: "mixed-maps", message: `${odd[0].label} ${fault} The values are analysed as they are.` }];
   const fix = "Threshold it, or give --min-people to analyse all the values as they are.";
-  throw new InputError("mixed-maps", { culprit: odd[0].name, problem, fix });
+  throw new InputError("mixed-maps", { culprit: odd[0].name, problem: `${odd[0].name} ${fault}`, fix });
 }

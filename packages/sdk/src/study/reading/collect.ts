@@ -2,7 +2,7 @@
 import type { RunContext } from "../../context.js";
 import { threadCount } from "../../engine/stage.js";
 import { InputError, type Warning } from "../../errors.js";
-import { formatOf } from "../../formats/names.js";
+import { baseName, formatOf } from "../../formats/names.js";
 import { primarySources } from "../../formats/open-maps.js";
 import type { Source } from "../../formats/source.js";
 import { findColumn } from "../../formats/tables/columns.js";
@@ -110,9 +110,11 @@ async function readEach(files: Source[], shelf: Shelf, request: Request): Promis
 
 /** One of each kind, however many files gave it. */
 function fileWarnings(files: ReadFile[]): Warning[] {
-  if (files.length === 1) return files[0].warnings;
+  const warningsOf = ({ name, warnings }: ReadFile) =>
+    warnings.map(({ code, message }) => ({ code, message: message.replaceAll(name, () => baseName(name)) }));
+  if (files.length === 1) return warningsOf(files[0]);
   const byCode = new Map<string, Warning[]>();
-  for (const warning of files.flatMap((file) => file.warnings)) {
+  for (const warning of files.flatMap(warningsOf)) {
     if (byCode.has(warning.code)) byCode.get(warning.code)?.push(warning);
     else byCode.set(warning.code, [warning]);
   }
@@ -141,17 +143,16 @@ function onOneLayout(roll: Roll<Place>, packer: Packer): Collection {
   const lookups = new Map(
     [...votes.keys()].map((each) => [each, each === frame ? undefined : lookupBetween(each.layout, layout)]),
   );
-  const maps = roll.maps.map(([file, index]) => {
+  const maps = roll.maps.map(([file, index], person) => {
     const name = file.count > 1 ? `${file.name} [${file.mapNames?.[index] || `map ${index + 1}`}]` : file.name;
+    const map = { ...file.maps[index], name, label: `${roll.ids[person]} (${baseName(file.name)})` };
     const lookup = lookups.get(file.frame);
-    return lookup
-      ? moveMap({ ...file.maps[index], name }, file.layout, frame, lookup, packer)
-      : { ...file.maps[index], name };
+    return lookup ? moveMap(map, file.layout, frame, lookup, packer) : map;
   });
   const warnings = [...roll.warnings, ...fileWarnings(files)];
   if (others.length) {
     const names = listOf(
-      others.map((file) => file.name),
+      maps.filter((_, person) => roll.maps[person][0].frame !== frame).map((map) => map.label),
       3,
     );
     warnings.push({

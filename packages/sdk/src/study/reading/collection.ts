@@ -8,8 +8,10 @@ import type { Mask } from "./mask.js";
 import type { PackedMap } from "./packed.js";
 
 export interface NamedMap extends PackedMap {
-  /** Its file, or its place in a stack, for messages. */
+  /** Its file, or its place in a stack, for errors. */
   name: string;
+  /** Its owner's id and its file without the folders, for warnings: a result must not depend on where it was run. */
+  label: string;
 }
 
 /** People, sorted by id, each with something of theirs. */

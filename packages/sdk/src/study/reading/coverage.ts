@@ -84,11 +84,11 @@ function lossWarnings(collection: Collection, each: Runs[], common: Runs): Warni
     return lost.length ? [{ code: "incomplete-features", message }] : [];
   }
   const bySize = allMaps(collection)
-    .map(({ name }, i) => ({ name, size: sizeOf(each[i]) }))
+    .map(({ label }, i) => ({ label, size: sizeOf(each[i]) }))
     .sort((a, b) => a.size - b.size);
   const share = sizeOf(common) / bySize[bySize.length >> 1].size;
   if (share >= USUAL_SHARE) return [];
-  const smallest = listOf(bySize.slice(0, 3).map(({ name }) => name));
+  const smallest = listOf(bySize.slice(0, 3).map(({ label }) => label));
   const message = `Only ${percent(share)} of a typical map has data in everyone and is analysed. The maps that cover least are ${smallest}.`;
   return [{ code: "low-coverage", message }];
 }

@@ -72,9 +72,9 @@ export function flagRows(rows: readonly FeatureRow[], means: Float64Array, sprea
   return [...flags, ...flagAll("outlying-map", isOutlying)];
 }
 
-export function warningOf({ code, people }: MapFlag, ids: readonly string[], maps: readonly NamedMap[]): Warning {
+export function warningOf({ code, people }: MapFlag, maps: readonly NamedMap[]): Warning {
   const who = listOf(
-    people.map((person) => `${ids[person]} (${maps[person].name})`),
+    people.map((person) => maps[person].label),
     5,
   );
   const messages = {

@@ -81,7 +81,7 @@ export function moveOnto(collection: Collection, layout: Layout, packer: Packer)
   const lookup = lookupOnto(maps[0].name, own, layout);
   if (!lookup) return { ...collection, layout };
   const isResampled = own.kind === "volume" && relate(own, layout) === "different";
-  const message = `${maps[0].name} ${describeDifference(own, layout, "the first set of maps")}, so each voxel takes the value of the nearest.`;
+  const message = `The map of ${maps[0].label} ${describeDifference(own, layout, "the first set of maps")}, so each voxel takes the value of the nearest.`;
   const frame = { layout, mask: mask && { ...mask, runs: moveRuns(mask.runs, own, lookup) } };
   const move = (some: typeof maps) => some.map((map) => moveMap(map, own, frame, lookup, packer));
   return {
