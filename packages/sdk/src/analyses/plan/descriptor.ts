@@ -26,7 +26,12 @@ export const planOptions = {
   },
   budget: { kind: "number", min: 0, advanced: true, description: "Money to divide between people and trials" },
   costPerson: { kind: "number", min: 0, advanced: true, description: "Cost of one recruit, trials aside" },
-  costTrial: { kind: "number", min: 0, advanced: true, description: "Cost of one trial (or run, or minute) per person" },
+  costTrial: {
+    kind: "number",
+    min: 0,
+    advanced: true,
+    description: "Cost of one trial (or run, or minute) per person",
+  },
   trials: { kind: "integer", min: 1, max: 1e5, advanced: true, description: "Trials behind the given reliabilities" },
   repeated: {
     kind: "choice",
@@ -45,7 +50,7 @@ export const planAnalysis: Analysis = {
   name: "plan",
   description: "How many people a study of one correlation needs, or the power that it has",
   example: "truer plan --r 0.3 --reliability 0.8,0.7",
-  inputs: planInputs,
+  inputs: {},
   options: planOptions,
   load: () => import("./code.js"),
 };

@@ -1,6 +1,11 @@
 import { type Infer, nullable, number, object, oneOf, optional, pair } from "../../registry/schema.js";
 import { sampleSize, sidesOf, type Test } from "./power.js";
 
+/** Past any cohort that could be scanned, a sample size only says that the effect is next to nothing. */
+const LARGEST_COHORT = 1_000_000;
+
+export const withinReach = (n: number | null): number | null => (n !== null && n <= LARGEST_COHORT ? n : null);
+
 const people = (description: string) => nullable(number(description));
 const range = (description: string) => pair(nullable(number()), description);
 
@@ -16,14 +21,14 @@ export const effectPlanSchema = object(
     tail: oneOf(["both", "positive", "negative"]),
     covariates: number(),
   },
-  "Sample sizes for a replication. Null is unbounded: the effect may be zero, and then no number is enough",
+  "Sample sizes for a replication. Null is unbounded: not even a million people would do",
 );
 
 export type EffectPlan = Infer<typeof effectPlanSchema>;
 
 export interface Estimate {
   r: number;
-  ci: readonly [number, number];
+  ci: [number, number];
 }
 
 export interface FoundEffect {
@@ -50,7 +55,7 @@ export function planFromEffect(effect: FoundEffect): EffectPlan {
   const { heldOut, corrected, searchAlpha, covariates, tail, method, alpha = 0.05, power = 0.8 } = effect;
   const sizes = ({ r, ci }: Estimate, threshold: number) => {
     const test = { alpha: threshold, sides: sidesOf(tail), covariates, method };
-    const [n, fewest, most] = [r, ci[1], ci[0]].map((rho) => sampleSize(rho, power, test));
+    const [n, fewest, most] = [r, ci[1], ci[0]].map((rho) => withinReach(sampleSize(rho, power, test)));
     return { n, range: [fewest, most] as [number | null, number | null] };
   };
   const frozen = heldOut && sizes(heldOut, alpha);

@@ -1,7 +1,7 @@
 import { InputError } from "../../errors.js";
 import { normalUpperQuantile } from "../../stats/distributions.js";
 import type { CorrelateResult } from "../correlate/result.js";
-import { type EffectPlan, type Estimate, inReportedDirection, planFromEffect } from "./from-effect.js";
+import { type Estimate, inReportedDirection, planFromEffect, withinReach } from "./from-effect.js";
 import { fewestPeople, normalPower, smallestEnough, type Test } from "./power.js";
 import type { PlanResult, PlanSettings } from "./result.js";
 import { fisherZ } from "./sampling.js";
@@ -52,7 +52,6 @@ function assuredSize({ r, ci }: Estimate, power: number, test: Test): number | n
 
 export function replicationOf(result: CorrelateResult, test: Test, settings: PlanSettings): PlanResult["from"] {
   const heldOut = heldOutOf(result);
-  const earlier = (result as { plan?: EffectPlan }).plan;
   const top = result.peak?.corrected;
   const corrected = top && { r: top.r, ci: top.ci, sign: Math.sign(result.peak.r) };
   const { power, tail } = settings;
@@ -60,7 +59,7 @@ export function replicationOf(result: CorrelateResult, test: Test, settings: Pla
     subjects: result.subjects,
     heldOut,
     ...(corrected && { corrected: inReportedDirection(corrected) }),
-    plan: planFromEffect({ ...test, heldOut, corrected, searchAlpha: earlier?.searchAlpha, tail, power }),
-    nAssured: assuredSize(heldOut, power, test),
+    plan: planFromEffect({ ...test, heldOut, corrected, searchAlpha: result.plan?.searchAlpha, tail, power }),
+    nAssured: withinReach(assuredSize(heldOut, power, test)),
   };
 }

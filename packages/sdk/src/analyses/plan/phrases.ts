@@ -21,7 +21,7 @@ function sizeSentence(goal: string, n: number | null, [fewest, most]: [number | 
   if (n === null) {
     const best =
       fewest === null ? "" : `; at the top of its interval it would take ${countOf(fewest, "person", "people")}`;
-    return `${goal}, the sample size is unbounded, because the estimated effect is zero or below${best}.`;
+    return `${goal}, the sample size is unbounded, because the estimated effect is about zero or below${best}.`;
   }
   const range =
     most === null

@@ -1,14 +1,24 @@
 import { InputError, type Warning } from "../../errors.js";
+import { tableArtefact } from "../../formats/tables/write.js";
 import { badOption, missingOption, type Options, resolveOptions } from "../../registry/options.js";
-import { startResult } from "../../registry/result.js";
+import { type Outcome, startResult } from "../../registry/result.js";
 import { reliabilityCeiling } from "../../stats/attenuation.js";
 import { formatCount } from "../../wording.js";
 import type { CorrelateResult } from "../correlate/result.js";
 import { divideBudget } from "./budget.js";
 import { planOptions } from "./descriptor.js";
-import type { Estimate } from "./from-effect.js";
+import { type Estimate, withinReach } from "./from-effect.js";
 import { heldOutOf, replicationOf } from "./from-result.js";
-import { designErrors, fewestPeople, MOST_PEOPLE, powerAt, sampleSize, sidesOf, type Test, thresholdR } from "./power.js";
+import {
+  designErrors,
+  fewestPeople,
+  MOST_PEOPLE,
+  powerAt,
+  sampleSize,
+  sidesOf,
+  type Test,
+  thresholdR,
+} from "./power.js";
 import type { PlanResult, PlanSettings } from "./result.js";
 import { ascending, logSpaced } from "./spacing.js";
 
@@ -56,7 +66,7 @@ function powerCurve(rho: number, n: number | null, test: Test, uncertain?: Estim
   }));
 }
 
-export function plan({ from: earlier, ...options }: PlanOptions): PlanResult {
+export function plan({ from: earlier, ...options }: PlanOptions): Outcome<PlanResult> {
   const stamp = startResult("plan");
   const given = resolveOptions(planOptions, options);
   const heldOut = earlier && heldOutOf(earlier);
@@ -73,7 +83,8 @@ export function plan({ from: earlier, ...options }: PlanOptions): PlanResult {
   const ceiling = reliabilityCeiling(reliability);
   const trueR = heldOut ? Math.min(1, Math.max(0, heldOut.r) / ceiling) : statedEffect(settings);
   const rho = heldOut ? Math.max(0, heldOut.r) : trueR * ceiling;
-  const n = settings.n ?? sampleSize(rho, settings.power, test);
+  const needed = sampleSize(rho, settings.power, test);
+  const n = settings.n ?? (heldOut ? withinReach(needed) : needed);
   if (n === null && !heldOut) {
     const problem = `With --r ${settings.r}, no study of up to ${formatCount(MOST_PEOPLE)} people has a power of ${settings.power}.`;
     throw unreachable("--r", problem, "Plan for the smallest effect that would matter, such as --r 0.1.");
@@ -100,5 +111,7 @@ export function plan({ from: earlier, ...options }: PlanOptions): PlanResult {
     ...(budget && { budget }),
     ...(earlier && { from: replicationOf(earlier, test, settings) }),
   };
-  return { ...answer, ...stamp(settings, warnings) };
+  const header = ["n", "power", ...(heldOut ? ["power_low", "power_high"] : [])];
+  const rows = () => answer.curve.map(({ n: size, power, ci = [] }) => [size, power, ...ci]);
+  return { result: { ...answer, ...stamp(settings, warnings) }, artefacts: [tableArtefact("power.tsv", header, rows)] };
 }

@@ -47,7 +47,9 @@ function headline(result: PlanResult): string[] {
       ]
     : statedHeadline(result);
   if (n && recruit && recruit > n) {
-    sentences.push(`Recruit ${formatCount(recruit)} to keep ${formatCount(n)} after losing ${formatPercent(settings.dropOut)}.`);
+    sentences.push(
+      `Recruit ${formatCount(recruit)} to keep ${formatCount(n)} after losing ${formatPercent(settings.dropOut)}.`,
+    );
   }
   if (budget) {
     const { trials, recruit: paid, power } = budget.best;
@@ -80,7 +82,10 @@ function powerSection(result: PlanResult): Section {
     ["Wrong sign when significant (type S)", shown(typeS, formatPercent)],
   ];
   const columns = [{ label: "Quantity" }, { label: "Value", numeric: true }];
-  return { title: "Power", blocks: [{ kind: "table", id: "plan", caption: "The planned test.", columns, rows }, figure] };
+  return {
+    title: "Power",
+    blocks: [{ kind: "table", id: "plan", caption: "The planned test.", columns, rows }, figure],
+  };
 }
 
 function budgetSection({ best, curve }: NonNullable<PlanResult["budget"]>): Section {
@@ -104,7 +109,10 @@ function budgetSection({ best, curve }: NonNullable<PlanResult["budget"]>): Sect
         id: "budget",
         detail: true,
         caption,
-        columns: ["Trials", "Recruited", "Analysed", "Observable r", "Power"].map((label) => ({ label, numeric: true })),
+        columns: ["Trials", "Recruited", "Analysed", "Observable r", "Power"].map((label) => ({
+          label,
+          numeric: true,
+        })),
         rows: curve.map(({ trials, recruit, n, observableR, power }) => [
           ...[trials, recruit, n].map(formatCount),
           formatR(observableR, 3),
@@ -126,7 +134,8 @@ function basisSentence({ from, settings: { r = 0, reliability }, observableR }: 
 function grantParagraph(result: PlanResult): string {
   const { n, recruit, power, typeM, settings, from } = result;
   if (n === null || power === null) return `${basisSentence(result)} No sample size can be derived from that estimate.`;
-  const how = settings.method === "exact" ? "the exact distribution of r (Hotelling, 1953)" : "Fisher's z approximation";
+  const how =
+    settings.method === "exact" ? "the exact distribution of r (Hotelling, 1953)" : "Fisher's z approximation";
   const range = from?.plan.nFrozenRange;
   return [
     basisSentence(result),
@@ -134,7 +143,9 @@ function grantParagraph(result: PlanResult): string {
     range &&
       `At the limits of the interval, the sample needed for ${formatPercent(settings.power)} power runs from ${formatSize(range[0])} to ${formatSize(range[1])}.`,
     typeM && `A significant estimate is expected to be ${typeM.toFixed(2)} times the effect (Gelman & Carlin, 2014).`,
-    recruit && recruit > n && `Allowing for ${formatPercent(settings.dropOut)} loss, we will recruit ${formatCount(recruit)}.`,
+    recruit &&
+      recruit > n &&
+      `Allowing for ${formatPercent(settings.dropOut)} loss, we will recruit ${formatCount(recruit)}.`,
   ]
     .filter(Boolean)
     .join(" ");

@@ -42,6 +42,9 @@ export const fields = {
   ),
 };
 
-export type PlanSettings = Settings<typeof planOptions> & { covariates: number; tail: "both" | "positive" | "negative" };
+export type PlanSettings = Settings<typeof planOptions> & {
+  covariates: number;
+  tail: "both" | "positive" | "negative";
+};
 export type PlanResult = InferFields<typeof fields> & Envelope<PlanSettings>;
 export type Allocation = NonNullable<PlanResult["budget"]>["best"];
