@@ -1,5 +1,8 @@
+export * from "./analyses/audit/index.js";
+export * from "./analyses/clustsim/index.js";
 export * from "./analyses/correlate/index.js";
 export { analyses } from "./analyses/list.js";
+export * from "./analyses/plan/index.js";
 export type { Progress, RunContext } from "./context.js";
 export { InputError, type Warning } from "./errors.js";
 export type { Grid, Layout, Mesh } from "./formats/layout.js";

@@ -1,6 +1,15 @@
 import type { Analysis } from "../registry/analysis.js";
+import { auditAnalysis } from "./audit/descriptor.js";
+import { clustsimAnalysis } from "./clustsim/descriptor.js";
 import { correlateAnalysis } from "./correlate/descriptor.js";
 import { inspectAnalysis } from "./inspect/descriptor.js";
+import { planAnalysis } from "./plan/descriptor.js";
 
 /** Every analysis. Each entry is light: its code is imported when it is run. */
-export const analyses: readonly Analysis[] = [correlateAnalysis, inspectAnalysis];
+export const analyses: readonly Analysis[] = [
+  correlateAnalysis,
+  planAnalysis,
+  auditAnalysis,
+  clustsimAnalysis,
+  inspectAnalysis,
+];
