@@ -18,8 +18,15 @@ export interface Section {
   detail?: boolean;
 }
 
+export interface TextBlock {
+  kind: "text";
+  text: string;
+  /** The opening words of `text`, to be set in bold. */
+  lead?: string;
+}
+
 /** `detail` means what it does on a section. */
-export type Block = ({ kind: "text"; text: string } | TableBlock | Figure) & { detail?: boolean };
+export type Block = (TextBlock | TableBlock | Figure) & { detail?: boolean };
 
 export interface TableBlock {
   kind: "table";

@@ -2,7 +2,7 @@ import { flagOf } from "../../registry/options.js";
 import type { Envelope } from "../../registry/result.js";
 import { countOf, formatCount, listOf } from "../../wording.js";
 import { FULL_WIDTH } from "../drawing/drawing.js";
-import type { Block, Figure, Presentation, TableBlock } from "../presentation.js";
+import type { Block, Figure, Presentation, TableBlock, TextBlock } from "../presentation.js";
 import { escapeMarkup as text } from "../text.js";
 import { STYLE } from "./style.js";
 
@@ -15,7 +15,13 @@ const LONG_CELL = 30;
 // Even if some text did become markup, it could neither run nor fetch anything.
 const POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'";
 
-const paragraphs = (texts: string[]) => texts.map((paragraph) => `<p>${text(paragraph)}</p>`).join("\n");
+/** Keeps "r = .12" and "p < .001" on one line. */
+const prose = (words: string) => text(words.replace(/(?<=\b\p{L}) ([=<]) /gu, "\u00a0$1\u00a0"));
+const paragraphs = (texts: string[]) => texts.map((paragraph) => `<p>${prose(paragraph)}</p>`).join("\n");
+const textHtml = ({ text: words, lead }: TextBlock) =>
+  lead && words.startsWith(lead)
+    ? `<p><b>${prose(lead)}</b>${prose(words.slice(lead.length))}</p>`
+    : paragraphs([words]);
 const section = (title: string, body: string, id?: string) =>
   `<section${id ? ` id="${id}"` : ""}>\n<h2>${text(title)}</h2>\n${body}\n</section>`;
 
@@ -67,7 +73,7 @@ export function pageHtml(presentation: Presentation, result: Envelope<object>, r
   const { warnings } = result;
   let [tables, figures] = [0, 0];
   const blockHtml = (block: Block): string => {
-    if (block.kind === "text") return paragraphs([block.text]);
+    if (block.kind === "text") return textHtml(block);
     if (block.kind === "table") return tableHtml(block, ++tables);
     const { svg = "", width = 0, caption = "" } = rendered.get(block) ?? {};
     return `<figure class="picture" style="--share: ${(width / FULL_WIDTH).toFixed(3)}">
@@ -99,7 +105,7 @@ export function pageHtml(presentation: Presentation, result: Envelope<object>, r
 <p class="origin">truer ${text(result.analysis)} · version ${text(result.version)}</p>
 <h1>${text(title)}</h1>
 <div class="answer">${paragraphs(headline)}</div>
-${warnings.length ? `<p class="aside">Read the <a href="#warnings">${countOf(warnings.length, "warning")}</a> before relying on this.</p>` : ""}
+${warnings.length ? `<p class="aside">This result comes with <a href="#warnings">${countOf(warnings.length, "warning")}</a>.</p>` : ""}
 </header>
 <main>
 ${body.filter(Boolean).join("\n")}

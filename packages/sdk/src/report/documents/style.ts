@@ -19,13 +19,14 @@ figcaption b { color: var(--ink); }
 svg { display: block; margin: 0 auto; width: calc(var(--share) * 100%); min-width: calc(var(--share) * 34rem); height: auto; }
 table { width: 100%; border-collapse: collapse; border-block: 1.5px solid var(--ink); font-size: .85rem; line-height: 1.35;
   font-variant-numeric: tabular-nums; overflow-wrap: normal; }
-table.few { width: auto; min-width: 55%; }
+table.few { width: auto; min-width: 60%; }
 th, td { padding: .32rem .5rem; text-align: left; vertical-align: top; }
 th { border-bottom: 1px solid var(--ink); vertical-align: bottom; }
 td { white-space: nowrap; }
 td.long { min-width: 11rem; white-space: normal; overflow-wrap: anywhere; }
 tbody tr + tr td { border-top: 1px solid #eceef0; }
 .number { text-align: right; }
+.number + :not(.number) { padding-left: 1rem; }
 .references p { padding-left: 1.5rem; font-size: .875rem; text-indent: -1.5rem; }
 dl { margin: 0; columns: 2 20rem; column-gap: 2.5rem; font-size: .85rem; }
 dl div { display: grid; grid-template-columns: 11.5rem 1fr; padding: .15rem 0; break-inside: avoid; }

@@ -12,7 +12,7 @@ const WIDEST_LABEL = 175;
 export function drawIntervals({ axis: title, rows, marks, correlation }: IntervalsFigure): Drawing {
   const drawing = new Drawing();
   const values = [...rows.flatMap(({ value, ci = [] }) => [value, ...ci]), ...marks.map(({ value }) => value)];
-  const axis = linearAxis([0, ...values], 5, 0.05);
+  const axis = linearAxis([0, ...values], 6, 0.05);
   const decimals = correlation ? 2 : Math.max(0, 2 - Math.floor(Math.log10(Math.max(axis.high, -axis.low) * 1.5)));
   const trim = (text: string) => (correlation ? text.replace(/^(−?)0\./, "$1.") : text);
   const read = (value: number) => trim(numberLabel(value, decimals));

@@ -49,7 +49,7 @@ export function colourScale({ values }: Pick<BrainFigure, "values">): ColourScal
     low: negative ? -high : 0,
     high,
     colourOf: (value) => COLOURS[Math.round((position(value) + 1) * STEPS)],
-    opacityOf: (value, passed) => (passed ? 1 : 0.52 * Math.sqrt(Math.abs(position(value)))),
+    opacityOf: (value, passed) => (passed ? 1 : 0.58 * Math.abs(position(value)) ** 0.8),
   };
 }
 

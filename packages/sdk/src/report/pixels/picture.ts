@@ -52,12 +52,12 @@ export const blankPlate = (width: number, height: number): Plate => ({
 
 const OUTLINE_GREY = 24;
 
-/** Lays the colours over the greys. `fade` further weakens what did not pass. */
+/** Lays the colours over the greys. `steepness` fades weak values that did not pass more quickly. */
 export function paint(
   { values, passed }: BrainFigure,
   scale: ColourScale,
   { width, height, features, greys, light }: Plate,
-  { outline = 0, fade = 1 }: PaintOptions & { fade?: number } = {},
+  { outline = 0, steepness = 0 }: PaintOptions & { steepness?: number } = {},
 ): Pixels & Pick<Picture, "features"> {
   const rgba = new Uint8ClampedArray(4 * width * height);
   const passes = new Uint8Array(width * height);
@@ -69,8 +69,9 @@ export function paint(
     if (feature >= 0 && passed[feature]) passes[at] = 1;
     if (feature !== last) {
       last = feature;
-      colour = scale.colourOf(feature < 0 ? 0 : values[feature]);
-      opacity = feature < 0 ? 0 : passes[at] ? 1 : fade * scale.opacityOf(values[feature], false);
+      const value = feature < 0 ? 0 : values[feature] || 0;
+      colour = scale.colourOf(value);
+      opacity = passes[at] ? 1 : scale.opacityOf(value, false) * Math.min(1, Math.abs(value / scale.high)) ** steepness;
     }
     const lit = light ? light[at] : 1;
     for (let c = 0; c < 3; c++) rgba[4 * at + c] = lit * (grey + (colour[c] - grey) * opacity);

@@ -63,17 +63,14 @@ function spread({ figure }: Volume, { width, height, columns, rows }: Frame, cel
   return { plate, cellAt };
 }
 
-/** Calls `visit` for each voxel of one slice, in rows from the top. */
-function eachVoxel(volume: Volume, frame: Frame, depth: number, visit: (cell: number, feature: number) => void) {
-  const at = [depth, depth, depth];
-  for (let row = 0, cell = 0; row < frame.rows; row++) {
-    at[frame.up] = frame.top - 0.5 - row;
-    for (let column = 0; column < frame.columns; column++, cell++) {
-      at[frame.across] = frame.left + 0.5 + column;
-      const feature = volume.featureAt(at[0], at[1], at[2]);
-      if (feature >= 0) visit(cell, feature);
-    }
-  }
+/** The feature at each voxel of one slice, in rows from the top. */
+function cellsAt(volume: Volume, { across, up, left, top, columns, rows }: Frame, position: Vector3): Int32Array {
+  const at = [...position];
+  return new Int32Array(columns * rows).map((_, cell) => {
+    at[across] = left + 0.5 + (cell % columns);
+    at[up] = top - 0.5 - Math.floor(cell / columns);
+    return volume.featureAt(at[0], at[1], at[2]);
+  });
 }
 
 /** Millimetres only where the whole slice has one coordinate and the file records the sides. */
@@ -95,11 +92,7 @@ export function sliceOf(
   const { figure, backdrop, axes, signs } = volume;
   const frame = frameOf(volume, plane, pixelMm);
   const { across, up, through, width, height, columns, rows } = frame;
-  const cells = new Int32Array(columns * rows).fill(-1);
-  eachVoxel(volume, frame, position[through], (cell, feature) => {
-    cells[cell] = feature;
-  });
-  const { plate } = spread(volume, frame, cells);
+  const { plate } = spread(volume, frame, cellsAt(volume, frame, position));
   const voxel = Float64Array.from(volume.voxelOf(position));
   for (let y = 0, at = 0; y < height; y++) {
     voxel[axes[up]] = signs[up] * (frame.top - ((y + 0.5) * rows) / height);
@@ -129,17 +122,19 @@ export function glassOf(volume: Volume, plane: Plane, pixelMm: number, options?:
   const frame = frameOf(volume, plane, pixelMm);
   const cells = new Int32Array(frame.columns * frame.rows).fill(-1);
   const depths = new Int32Array(cells.length);
-  const keep = (cell: number, feature: number) => {
+  const { across, up, left, top, columns, width } = frame;
+  volume.eachVoxel((feature, position) => {
+    const cell = position[across] - left - 0.5 + columns * (top - 0.5 - position[up]);
     depths[cell]++;
     if (outranks(figure, feature, cells[cell])) cells[cell] = feature;
-  };
-  for (let depth = volume.low[frame.through]; depth <= volume.high[frame.through]; depth++) {
-    eachVoxel(volume, frame, depth, keep);
-  }
+  });
   const deepest = depths.reduce((most, depth) => Math.max(most, depth), 1);
   const { plate, cellAt } = spread(volume, frame, cells);
+  const shown = plate.features;
   for (let at = 0; at < cellAt.length; at++) {
-    if (plate.features[at] >= 0) plate.greys[at] = 240 - (26 * depths[cellAt[at]]) / deepest;
+    if (!(shown[at] >= 0)) continue;
+    const inner = shown[at - 1] >= 0 && shown[at + 1] >= 0 && shown[at - width] >= 0 && shown[at + width] >= 0;
+    plate.greys[at] = inner || !options?.outline ? 243 - (20 * depths[cellAt[at]]) / deepest : 165;
   }
   const locate = (feature: number) => {
     const found = volume.positionOf(feature);
@@ -147,7 +142,7 @@ export function glassOf(volume: Volume, plane: Plane, pixelMm: number, options?:
   };
   return {
     // The largest of many null values is not small, so a projection needs more fading than a slice.
-    ...paint(figure, volume.scale, plate, { ...options, fade: 0.6 }),
+    ...paint(figure, volume.scale, plate, { ...options, steepness: 2.5 }),
     title: plane[0].toUpperCase() + plane.slice(1),
     sides: frame.sides,
     peaks: peaksIn(figure, locate),

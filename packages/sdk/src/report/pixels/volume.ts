@@ -26,6 +26,8 @@ export interface Volume {
   positionOf(feature: number): Vector3 | undefined;
   /** −1 where nothing was analysed. */
   featureAt(x: number, y: number, z: number): number;
+  /** Visits every analysed voxel. The position's array is reused. */
+  eachVoxel(visit: (feature: number, position: ArrayLike<number>) => void): void;
   /** The file's own voxel indices. */
   voxelOf(position: Vector3): Vector3;
   /** The grey that stands for the study's mean at a feature. */
@@ -52,8 +54,8 @@ function nearestAxes(grid: Grid): Vector3 {
 /** The mean stays pale, since a contrast's mean is no anatomy and must not compete with the colours. */
 function meanGreys({ mean }: BrainFigure): Volume["greyOf"] {
   const [low, high] = mean ? windowOf(mean, 0.02, 0.98) : [0, 0];
-  if (!mean || !(high > low)) return () => 222;
-  return (feature) => 204 + 34 * Math.max(0, Math.min(1, (mean[feature] - low) / (high - low) || 0));
+  if (!mean || !(high > low)) return () => 228;
+  return (feature) => 208 + 36 * Math.max(0, Math.min(1, (mean[feature] - low) / (high - low) || 0));
 }
 
 /** Undefined when the figure has no voxels. */
@@ -105,6 +107,16 @@ export function volumeOf(figure: BrainFigure, background?: Background): Volume |
       const k = z * signs[2];
       if (i < 0 || j < 0 || k < 0 || i >= limits[0] || j >= limits[1] || k >= limits[2]) return -1;
       return features[i * strides[0] + j * strides[1] + k * strides[2]] - 1;
+    },
+    eachVoxel(visit) {
+      const position = new Int32Array(3);
+      for (const { first, end, siteOf } of parts) {
+        for (let feature = first; feature < end; feature++) {
+          const element = siteOf(feature);
+          for (let a = 0; a < 3; a++) position[a] = signs[a] * (((element / strides[a]) | 0) % limits[a]);
+          visit(feature, position);
+        }
+      }
     },
     voxelOf: (position) => each((axis) => signs[axes.indexOf(axis)] * position[axes.indexOf(axis)] + 0),
     greyOf: meanGreys(figure),

@@ -38,7 +38,7 @@ function rowsOf(scored: Scored): Row[] {
   add(heldOut, "Held-out", "honest", "a region chosen this way, in new people");
   add(heldOut?.disattenuated, "Disattenuated", "neutral", "held-out, assuming the given reliabilities");
   add(peak, "Peak, as found", "biased", `the strongest ${scored.result.featureKind}, inflated by the search`);
-  add(peak.corrected, "Peak, corrected", "honest", "its true effect, winner's curse removed");
+  add(peak.corrected, "Peak, corrected", "honest", "the same, without the winner's curse");
   add(roi, "Region of interest", "honest", "a region chosen beforehand");
   add(localiser, "Localiser", "honest", "each person's own region, blind to the score");
   if (global) {
@@ -60,14 +60,14 @@ function figureAndTable(scored: Scored): Block[] {
     : rows.map(({ label, tone, note, r, ci }) => ({ label, tone, note, value: r, ci }));
   const shuffledBar = drawn.some((row) => row.label === "Shuffled" && row.ci);
   const ceiling = hasD ? undefined : result.ceiling;
-  const intervals = `are 95% confidence intervals${effect.shuffled && (shuffledBar || hasD) ? "; for the shuffled row, the middle 95% of the draws" : ""}.`;
+  const intervals = `are 95% CIs${effect.shuffled && (shuffledBar || hasD) ? "; for the shuffled row, the middle 95% of the draws" : ""}.`;
   return [
     {
       kind: "intervals",
       id: `estimates${suffix}`,
       caption: sentences(
         effect.heldOut ? "The effect, estimated with and without selection bias." : "The effect as found.",
-        `Bars ${shuffledBar ? intervals : "are 95% confidence intervals."}`,
+        `Bars ${shuffledBar ? intervals : "are 95% CIs."}`,
         effect.circular && "A region's signal is signed so that positive means the direction found when choosing it.",
         ceiling !== undefined && "The ceiling assumes the given reliabilities.",
       ),
@@ -82,7 +82,7 @@ function figureAndTable(scored: Scored): Block[] {
       kind: "table",
       id: `estimates${suffix}`,
       detail: true,
-      caption: `Each estimate and what it estimates. Intervals ${intervals}`,
+      caption: `The estimates in numbers. Intervals ${intervals}`,
       columns: [
         { label: "Estimate" },
         ...[symbolOf(effect), "Interval", ...(hasD ? ["d", "Interval of d"] : []), "p"].map((label) => ({
@@ -183,7 +183,7 @@ export function scatterBlocks({ result, effect, suffix }: Scored): Block[] {
   ] as const) {
     if (!estimate) continue;
     const { brain: x, score: y } = estimate.points;
-    panels.push({ title: `${name}: ${sizeOf(effect, estimate)}`, xAxis: "Region signal", yAxis, x, y, tone });
+    panels.push({ title: `${name}: ${sizeOf(effect, estimate)}`, xAxis: "Region signal (SD)", yAxis, x, y, tone });
   }
   const caption = sentences(
     "One point per person, with the least-squares line.",
@@ -204,5 +204,9 @@ export function estimateBlocks(scored: Scored): Block[] {
   ].filter((text) => text !== undefined);
   // An F test may have only its peak, which is described with the map.
   if (rowsOf(scored).length < 2) return [];
-  return [figure, ...texts.map((text): Block => ({ kind: "text", text })), table];
+  return [
+    figure,
+    ...texts.map((text): Block => ({ kind: "text", text, lead: /^[A-Z][a-z -]+(?=, [rRd] = )/.exec(text)?.[0] })),
+    table,
+  ];
 }

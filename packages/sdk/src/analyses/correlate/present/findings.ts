@@ -1,7 +1,7 @@
 import type { Block, TableBlock } from "../../../report/presentation.js";
 import { placeName } from "../../../report/text.js";
 import type { MapSet } from "../../../study/study.js";
-import { countOf, formatCount, formatP, formatR } from "../../../wording.js";
+import { countOf, formatCount, formatP, formatR, listOf } from "../../../wording.js";
 import type { Cluster, Corrected, Peak } from "../result.js";
 import {
   boundOf,
@@ -37,7 +37,7 @@ function tableOf<Item>(id: string, caption: string, items: Item[], columns: Colu
   };
 }
 
-const MOST_SHOWN = 20;
+const MOST_SHOWN = 12;
 
 const whole = (value?: number) => (value === undefined ? undefined : formatCount(Math.round(value)));
 const withInterval = (corrected?: Corrected) =>
@@ -70,7 +70,7 @@ function brainFigure(scored: Scored, maps?: MapSet): Block[] {
       ),
       space: maps.space,
       values,
-      unit: `${effect.model.covariates.length ? "Partial " : ""}${symbolOf(effect)}`,
+      unit: `${effect.model.test === "f" ? "Multiple correlation" : effect.model.covariates.length ? "Partial correlation" : "Correlation"} (${symbolOf(effect)})`,
       passed: maps.layers[`passed${suffix}`] ?? new Float32Array(values.length),
       peaks: effect.clusters.map(({ id, peak }) => ({ id, feature: peak.feature })),
       focus: effect.peak.feature,
@@ -94,7 +94,7 @@ function clusterTable(scored: Scored): TableBlock {
       : `${single ? capitalised(plural(result)) : "Clusters"} that survive correction.`,
     `Peak ${symbolOf(effect)} is inflated by the search.`,
     clusters.some((cluster) => cluster.corrected) &&
-      "The corrected value is the population effect of the cluster's mean signal without the winner's curse (95% CI).",
+      `The corrected value (95% CI) estimates the population effect ${single ? "there" : "of the cluster's mean signal"}, without the winner's curse.`,
     corrections.some(({ method }) => method === "cluster" || method === "mass") &&
       `An extent or mass p belongs to the whole cluster, not to any ${result.featureKind} in it.`,
   );
@@ -109,8 +109,16 @@ function clusterTable(scored: Scored): TableBlock {
     [`Peak ${symbolOf(effect)}`, ({ peak }) => formatR(peak.r)],
     ...corrections.map(({ method }): Column<Cluster> => [short[method], ({ p }) => pCell(p[method])]),
     ["Survives", ({ survives }) => (failed ? (survives ? "yes" : "no") : undefined), false],
-    [`Corrected ${correctedSymbol(scored)}`, ({ corrected }) => withInterval(corrected)],
-    ["Regions", ({ regions }) => regions.map(({ name, share }) => `${name} ${percent(share)}`).join(", "), false],
+    [`Corrected ${single ? "" : "cluster "}${correctedSymbol(scored)}`, ({ corrected }) => withInterval(corrected)],
+    [
+      "Regions",
+      ({ regions }) =>
+        listOf(
+          regions.map(({ name, share }) => `${name} (${percent(share)})`),
+          3,
+        ),
+      false,
+    ],
   ];
   return {
     ...tableOf(`clusters${suffix}`, caption, clusters, columns),
@@ -184,7 +192,7 @@ export function mapBlocks(scored: Scored, maps?: MapSet): Block[] {
   const { result, effect } = scored;
   const { peak, peakBound, model } = effect;
   const text = sentences(
-    `The strongest ${result.featureKind} is ${placeName(peak)}${peak.label ? `, in ${peak.label}` : ""}: ${symbolOf(effect)} = ${formatR(peak.r)}, ${STATISTIC_NAMES[model.statistic]} = ${decimal(peak.t)}${peak.pFwe === null ? "" : `, corrected p ${formatP(peak.pFwe)}`}.`,
+    `The strongest effect is at ${placeName(peak)}${peak.label ? `, in ${peak.label}` : ""}: ${symbolOf(effect)} = ${formatR(peak.r)}, ${STATISTIC_NAMES[model.statistic]} = ${decimal(peak.t)}${peak.pFwe === null ? "" : `, corrected p ${formatP(peak.pFwe)}`}.`,
     peakBound !== undefined && `${capitalised(boundOf(result, peakBound))}.`,
     model.test === "two-group" &&
       model.groups &&

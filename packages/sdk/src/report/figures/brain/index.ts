@@ -45,7 +45,7 @@ function addVoxels(drawing: Drawing, figure: BrainFigure, background?: Backgroun
   addGlassBrain(drawing, volume, "Glass brain");
   const own = `the study's own ${figure.mean ? "mean" : "mask"}`;
   return [
-    "The glass brain shows the strongest value along each line of sight.",
+    "The glass brain shows the strongest value along each line of sight, and fades weak values further.",
     volume.backdrop
       ? `Background: ${background?.name.split("/").at(-1)}.`
       : background

@@ -47,7 +47,7 @@ export function addSlices(drawing: Drawing, volume: Volume): void {
   if (volume.low[2] === volume.high[2]) return;
 
   const [across, up] = extentMm(volume, "axial");
-  const pixelMm = ZOOM * Math.max(across / ((drawing.width - 2 * PAD) / AXIAL_SLICES - 3), up / 110);
+  const pixelMm = ZOOM * Math.max(across / ((drawing.width - 2 * PAD) / AXIAL_SLICES - 6), up / 110);
   const slices = axialLevels(volume).map((z) =>
     sliceOf(volume, "axial", [position[0], position[1], z], pixelMm, OUTLINE),
   );
