@@ -1,0 +1,77 @@
+// Tables with one row per person, and a column for each session or for each item of a scale.
+import { InputError, type Warning } from "../../errors.js";
+import type { Source } from "../../formats/source.js";
+import { quoted } from "../../formats/tables/cells.js";
+import { findColumn, numbersOf, selectRows } from "../../formats/tables/columns.js";
+import { badOption } from "../../registry/options.js";
+import { type Outcome, startResult } from "../../registry/result.js";
+import { centred, dot } from "../../stats/linear.js";
+import { readPeople } from "../../study/people/people.js";
+import { listOf } from "../../wording.js";
+import { completeColumns, FEWEST_PEOPLE, intraclassIfDefined } from "./icc.js";
+import { regionsArtefact } from "./outputs.js";
+import type { Measure, ReliabilityResult, ReliabilitySettings } from "./result.js";
+import { tooFewPeople } from "./trials/arrange.js";
+import { columnsPicked } from "./trials/read.js";
+import { reliabilityOfSum } from "./trials/within-session.js";
+
+const sumOf = (columns: readonly number[][]): Float64Array =>
+  Float64Array.from(columns[0], (_, person) => columns.reduce((sum, column) => sum + column[person], 0));
+
+function reversedItems(names: readonly string[], items: readonly number[][]): Warning[] {
+  const total = sumOf(items);
+  const against = names.filter((_, at) => {
+    const item = centred(Float64Array.from(items[at]));
+    return dot(item, total) < dot(item, item);
+  });
+  const message = `People who are high on ${listOf(against.map(quoted))} are low on the other items. Reverse the scoring of any that are worded the other way.`;
+  return against.length ? [{ code: "reversed-items", message }] : [];
+}
+
+function scaleOf(items: readonly number[][]): Partial<Measure> {
+  const half = (parity: number) => {
+    const some = items.filter((_, at) => at % 2 === parity);
+    return sumOf(some).map((sum) => sum / some.length);
+  };
+  return { internalConsistency: reliabilityOfSum(items), splitHalf: reliabilityOfSum([half(0), half(1)]) };
+}
+
+export async function reliabilityOfColumns(
+  sources: readonly Source[],
+  settings: ReliabilitySettings,
+): Promise<Outcome<ReliabilityResult>> {
+  const areItems = Boolean(settings.items?.length);
+  const wanted = (areItems ? settings.items : settings.columns) ?? [];
+  const people = await readPeople(sources, { ...settings, id: settings.subject }, wanted);
+  const finish = startResult("reliability");
+  const rows = people.included.flatMap((isKept, row) => (isKept ? [row] : []));
+  const table = selectRows(people.table, rows);
+  const columns = columnsPicked(table, wanted, people.idColumn ? [findColumn(table, people.idColumn)] : []);
+  if (columns.length < 2) throw badOption(areItems ? "items" : "columns", wanted, "two or more different columns");
+
+  const names = columns.map(({ name }) => name);
+  const dropped = rows.flatMap((row, at) => {
+    const lacking = names.filter((_, column) => columns[column].cells[at] === null);
+    return lacking.length ? [{ id: people.ids[row], reason: `no value for ${listOf(lacking)}` }] : [];
+  });
+  const points = completeColumns(columns.map((column) => numbersOf(column, table)));
+  const subjects = points[0].length;
+  if (subjects < FEWEST_PEOPLE) throw tooFewPeople(subjects, areItems ? 1 : names.length, dropped);
+  const icc = intraclassIfDefined(points);
+  if (!icc) {
+    const problem = `Everyone has the same values in ${listOf(names.map(quoted))}.`;
+    throw new InputError("no-variation", { culprit: names[0], problem, fix: "Choose columns in which people differ." });
+  }
+  const measure: Measure = { name: listOf(names, 3), subjects, ...(areItems ? scaleOf(points) : { icc, points }) };
+  const warnings = [...people.warnings, ...(areItems ? reversedItems(names, points) : [])];
+  return {
+    result: {
+      source: areItems ? "items" : "scores",
+      sessions: areItems ? ["1"] : names,
+      ...measure,
+      dropped,
+      ...finish(areItems ? { items: names } : { columns: names }, warnings),
+    },
+    artefacts: [regionsArtefact([measure])],
+  };
+}

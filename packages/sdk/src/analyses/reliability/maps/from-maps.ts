@@ -1,0 +1,113 @@
+import type { RunContext } from "../../../context.js";
+import { withKernel } from "../../../engine/local.js";
+import { InputError } from "../../../errors.js";
+import { type Outcome, startResult } from "../../../registry/result.js";
+import { histogramOf } from "../../../stats/histogram.js";
+import { quantileOf } from "../../../stats/intervals.js";
+import { meanOf } from "../../../stats/linear.js";
+import { type Atlas, nameOfLabel } from "../../../study/atlas.js";
+import { featureKind } from "../../../study/place.js";
+import type { FeatureRow, MapSet, Space, Study } from "../../../study/study.js";
+import { writeFeatures } from "../../../study/write.js";
+import { countOf } from "../../../wording.js";
+import { meanSignal } from "../../correlate/signal.js";
+import { intraclassIfDefined } from "../icc.js";
+import { effectsArtefact, regionsArtefact } from "../outputs.js";
+import { medianOf } from "../regions.js";
+import type { ReliabilityResult } from "../result.js";
+import { alignSessions } from "./align.js";
+import { featureIcc } from "./feature-icc.js";
+
+/** Features whose mean is a measure of its own. */
+export interface FeatureGroup {
+  name: string;
+  features: ArrayLike<number>;
+}
+
+export interface MapsOptions {
+  /** The regions to average, given the features that both sessions have. */
+  regionsOn?(space: Space): FeatureGroup[] | Promise<FeatureGroup[]>;
+}
+
+export interface MapsOutcome extends Outcome<ReliabilityResult> {
+  maps: MapSet;
+}
+
+export function parcelsOf(atlas: Atlas): FeatureGroup[] {
+  const members = new Map<number, number[]>();
+  atlas.labels.forEach((label, feature) => {
+    if (label && !members.get(label)?.push(feature)) members.set(label, [feature]);
+  });
+  return [...members]
+    .sort(([a], [b]) => a - b)
+    .map(([label, features]) => ({ name: nameOfLabel(atlas, label), features }));
+}
+
+/** Copies of one session would give an ICC of 1 that says nothing about the measure. */
+export function refuseCopies(ids: readonly string[], test: readonly FeatureRow[], retest: readonly FeatureRow[]): void {
+  const isCopy = (row: FeatureRow, person: number) => row.every((value, feature) => value === retest[person][feature]);
+  if (!test.every(isCopy)) return;
+  const problem = `The retest maps of all ${countOf(ids.length, "person", "people")} are the same as their first maps.`;
+  throw new InputError("same-maps", { culprit: "--retest", problem, fix: "Give the maps of the second session." });
+}
+
+export async function reliabilityOfMaps(
+  test: Study,
+  retest: Study,
+  { regionsOn }: MapsOptions = {},
+  { signal }: RunContext = {},
+): Promise<MapsOutcome> {
+  const finish = startResult("reliability");
+  const { study, retestRows } = alignSessions(test, retest);
+  const { ids, rows, space } = study;
+  refuseCopies(ids, rows, retestRows);
+  const groups = (await regionsOn?.(space)) ?? [];
+  signal?.throwIfAborted();
+  const layers = await withKernel((kernel) => featureIcc(kernel, rows, retestRows));
+  const { consistency, agreement, oneWay, low, high } = layers;
+
+  const ofParcel = new Float32Array(consistency.length).fill(Number.NaN);
+  const measured = groups.map(({ name, features }) => {
+    const effects = [rows, retestRows].map((session) => meanSignal(session, features));
+    const icc = intraclassIfDefined(effects);
+    for (let i = 0; i < features.length; i++) ofParcel[features[i]] = icc?.consistency ?? Number.NaN;
+    const featureMedian = medianOf(Float64Array.from(features, (feature) => consistency[feature]));
+    return { measure: { name, subjects: ids.length, icc, features: features.length, featureMedian }, effects };
+  });
+  const regions = measured.map(({ measure }) => measure);
+  const sessions = ["test", "retest"];
+  const sorted = Float64Array.from(consistency).sort();
+  const kind = featureKind(space);
+  const files = {
+    consistency,
+    agreement,
+    consistency_low: low,
+    consistency_high: high,
+    ...(regions.length && { regions: ofParcel }),
+  };
+  return {
+    result: {
+      source: "maps",
+      name: countOf(sorted.length, kind, kind === "vertex" ? "vertices" : undefined),
+      subjects: ids.length,
+      sessions,
+      features: sorted.length,
+      icc: { consistency: medianOf(sorted), agreement: medianOf(agreement), oneWay: medianOf(oneWay) },
+      maps: {
+        featureKind: kind,
+        mean: { consistency: meanOf(consistency), agreement: meanOf(agreement), oneWay: meanOf(oneWay) },
+        quartiles: [quantileOf(sorted, 0.25), quantileOf(sorted, 0.75)],
+        aboveZero: low.reduce((count, limit) => count + Number(limit > 0), 0) / low.length,
+        histogram: histogramOf(sorted),
+      },
+      regions: regions.length ? regions : undefined,
+      dropped: study.dropped,
+      ...finish({}, study.warnings),
+    },
+    maps: { space, layers: { consistency, agreement, low, high } },
+    artefacts: [
+      ...Object.entries(files).flatMap(([stem, values]) => writeFeatures(study, `icc_${stem}`, values)),
+      ...(regions.length ? [regionsArtefact(regions), effectsArtefact(ids, sessions, measured)] : []),
+    ],
+  };
+}

@@ -1,0 +1,52 @@
+import { meanOf } from "../../../stats/linear.js";
+import type { Arrangement } from "./arrange.js";
+
+/** One person's trials in one session: those of each condition, B before A. It is empty if either has none. */
+export type Cell = Float64Array[];
+/** Everyone's cell in one session. */
+export type Session = Cell[];
+
+export function sessionsOf({ ids, sessions, contrast, groups }: Arrangement, values: ArrayLike<number>): Session[] {
+  const conditions = contrast ? 2 : 1;
+  const present = (rows: readonly number[]) => {
+    const kept = new Float64Array(rows.length);
+    let count = 0;
+    for (const row of rows) if (Number.isFinite(values[row])) kept[count++] = values[row];
+    return kept.subarray(0, count);
+  };
+  return sessions.map((_, session) =>
+    ids.map((_, person) => {
+      const first = (session * ids.length + person) * conditions;
+      const cell = groups.slice(first, first + conditions).map(present);
+      return cell.every(({ length }) => length) ? cell : [];
+    }),
+  );
+}
+
+export const trialCount = (cell: Cell): number => cell.reduce((sum, { length }) => sum + length, 0);
+
+/** The difference between the conditions' means, or the one mean. NaN for an empty cell. */
+export function effectOf([first, second]: Cell): number {
+  return second ? meanOf(second) - meanOf(first) : first ? meanOf(first) : Number.NaN;
+}
+
+/** Of the trials about their own condition's mean. */
+export function squaresOf(trials: Float64Array): number {
+  const mean = meanOf(trials);
+  let squares = 0;
+  for (let i = 0; i < trials.length; i++) squares += (trials[i] - mean) ** 2;
+  return squares;
+}
+
+/** Whether every condition has the two trials that an estimate of their noise takes. */
+export const hasRepeats = (cell: Cell): boolean => cell.length > 0 && cell.every(({ length }) => length > 1);
+
+/** For each condition, the variance that trial noise gives its mean, and that estimate's degrees of freedom. */
+export const errorParts = (cell: Cell) =>
+  cell.map((trials) => ({ variance: squaresOf(trials) / (trials.length - 1) / trials.length, df: trials.length - 1 }));
+
+/** The variance that trial noise adds to an effect, averaged over the cells. */
+export function meanErrorOf(cells: readonly Cell[]): number {
+  const usable = cells.filter(hasRepeats);
+  return usable.flatMap(errorParts).reduce((sum, { variance }) => sum + variance, 0) / usable.length;
+}
