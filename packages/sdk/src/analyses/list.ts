@@ -4,6 +4,7 @@ import { clustsimAnalysis } from "./clustsim/descriptor.js";
 import { correlateAnalysis } from "./correlate/descriptor.js";
 import { inspectAnalysis } from "./inspect/descriptor.js";
 import { planAnalysis } from "./plan/descriptor.js";
+import { reliabilityAnalysis } from "./reliability/descriptor.js";
 
 /** Every analysis. Each entry is light: its code is imported when it is run. */
 export const analyses: readonly Analysis[] = [
@@ -12,4 +13,5 @@ export const analyses: readonly Analysis[] = [
   auditAnalysis,
   clustsimAnalysis,
   inspectAnalysis,
+  reliabilityAnalysis,
 ];
