@@ -159,6 +159,12 @@ describe("tables of features", () => {
     ]);
   });
 
+  test("the row numbers that pandas saves are no feature", async () => {
+    const rows = range(N).map((person) => [person, idOf(person), value(person, 0), value(person, 1)]);
+    const study = await load([text("all.csv", [["", "id", "a", "b"], ...rows])]);
+    expect([namesOf(study), codesOf(study)]).toEqual([["a", "b"], ["row-numbers"]]);
+  });
+
   test("one table can hold the score too, which is then no feature", async () => {
     const rows = range(N).map((person) => [
       idOf(person),

@@ -14,6 +14,11 @@ import { FEATURE_TABLE, pickNames } from "./feature-names.js";
 const WHOLE_BRAIN =
   /^(eTIV|(EstimatedTotal)?IntraCranialVol|(BrainSeg|SupraTentorial|Mask)Vol.*|(SubCort|Total)GrayVol|([lr]h)?(CortexVol|C(erebral|ortical)WhiteMatterVol|SurfaceHoles)|[lr]h_(MeanThickness_thickness|WhiteSurfArea_area))$/i;
 
+/** What pandas and R call the row numbers that they save, and what an unnamed column is called here. */
+const UNNAMED = /^(unnamed: 0|column 1|x|\.{3}1|index|)$/i;
+const isRowNumbers = ({ name, cells }: Column) =>
+  UNNAMED.test(name) && cells.every((cell) => /^\d+$/.test(cell ?? "")) && new Set(cells).size === cells.length;
+
 export interface FeatureWishes {
   /** Columns of the model. As features they would correlate with themselves. */
   needs?: readonly string[];
@@ -39,7 +44,9 @@ function chooseColumns(
   if (wishes.only) return { columns: named(wishes.only), warnings };
 
   const namesOf = (some: Column[]) => some.map((column) => column.name);
-  const { picked, setAside } = pickNames(namesOf(columns), patterns, (name) => WHOLE_BRAIN.test(name));
+  leaveOut(namesOf(columns.filter(isRowNumbers)), "row-numbers", "because they number the rows");
+  const offered = namesOf(columns.filter((column) => !isRowNumbers(column)));
+  const { picked, setAside } = pickNames(offered, patterns, (name) => WHOLE_BRAIN.test(name));
   leaveOut(setAside, "whole-brain-columns", "because they sum up the whole brain (name one in --features to add it)");
   const modelled = new Set(wishes.needs?.flatMap((name) => columnsNamed(table, name)));
   const candidates = named(picked);

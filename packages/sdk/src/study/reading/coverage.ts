@@ -24,9 +24,13 @@ export const allMaps = ({ maps, paired = [] }: Collection): NamedMap[] => [...ma
 /** Where each of the collection's maps has data. */
 export function coverageOfEach(collection: Collection, zeroIsData: boolean): Runs[] {
   const allowed = collection.mask?.runs ?? wholeRange(elementCount(collection.layout));
-  return allMaps(collection).map(({ runs, gaps, measuredZeros }) =>
-    zeroIsData ? subtract(allowed, gaps) : unite(runs, measuredZeros),
-  );
+  const maps = allMaps(collection);
+  if (zeroIsData) return maps.map(({ gaps }) => subtract(allowed, gaps));
+  const outlines = maps.map(({ runs }) => runs);
+  if (maps.every(({ measuredZeros }) => !measuredZeros.length)) return outlines;
+  // A narrow fold of the background is surrounded by values too, but it is zero in most people.
+  const usual = heldByAtLeast(outlines, Math.ceil(maps.length / 2));
+  return maps.map(({ runs, measuredZeros }) => unite(runs, intersect(measuredZeros, usual)));
 }
 
 /** For each set, how many more elements all would have in common without it. */

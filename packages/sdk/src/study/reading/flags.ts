@@ -27,7 +27,8 @@ function median(values: Float64Array): number {
 function farFromTheRest(values: Float64Array, least: number): boolean[] {
   const middle = median(values);
   const distances = values.map((value) => Math.abs(value - middle));
-  const limit = Math.max(least, FAR * 1.4826 * median(distances));
+  // That deviation is itself noisy in a small study.
+  const limit = Math.max(least, FAR * (1 + 5 / values.length) * 1.4826 * median(distances));
   return Array.from(distances, (distance) => distance > limit);
 }
 
@@ -65,8 +66,8 @@ export function flagRows(rows: readonly FeatureRow[], means: Float64Array, sprea
   const keyOf = (person: number) => (isEmpty[person] ? undefined : `${means[person]} ${spreads[person]}`);
   const flags = [...flagAll("empty-map", isEmpty), ...duplicates(equalGroups(rows, keyOf))];
   if (rows.length < FEWEST_PEOPLE) return flags;
-  // Maps that were centred one by one have means that differ only by rounding.
-  const byMean = farFromTheRest(means, 0.01 * median(spreads));
+  // A shift that is small beside the map's own spread is harmless, however alike the other means are.
+  const byMean = farFromTheRest(means, 0.1 * median(spreads));
   const bySpread = farFromTheRest(spreads.map(Math.log), Math.log(UNUSUAL_SPREAD));
   const isOutlying = isEmpty.map((empty, person) => !empty && (byMean[person] || bySpread[person]));
   return [...flags, ...flagAll("outlying-map", isOutlying)];
