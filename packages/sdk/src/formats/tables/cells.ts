@@ -3,15 +3,36 @@ const plainNumber = /^[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?$/i;
 const date =
   /^(?:\d{1,4}([-/.])(?:\d{1,2}|\p{L}{3,9})\1\d{1,4}|\p{L}{3,9}\.? \d{1,2},? \d{4}|\d{1,2}\.? \p{L}{3,9}\.?,? \d{4}|\d{1,2}:\d\d)/u;
 
-export const isMissingWord = (text: string): boolean => text.length < 7 && missingWords.has(text.toLowerCase());
+const powersOfTen = Array.from({ length: 16 }, (_, power) => Number(`1e${power}`));
 
-export const isPlainNumber = (text: string): boolean => plainNumber.test(text);
+/** The value of a decimal of up to 15 digits, which one division gives exactly, or NaN for any other text. */
+function shortDecimalIn(text: string): number {
+  const start = text.charCodeAt(0) === 45 ? 1 : 0;
+  if (text.length - start > 15) return Number.NaN;
+  let digits = 0;
+  let point = -1;
+  for (let at = start; at < text.length; at++) {
+    const code = text.charCodeAt(at);
+    if (code >= 48 && code <= 57) digits = digits * 10 + (code - 48);
+    else if (code === 46 && point < 0) point = at;
+    else return Number.NaN;
+  }
+  if (text.length - start === Number(point >= 0)) return Number.NaN;
+  return (start ? -digits : digits) / powersOfTen[point < 0 ? 0 : text.length - point - 1];
+}
+
+export const isMissingWord = (text: string): boolean =>
+  text.length < 7 && Number.isNaN(shortDecimalIn(text)) && missingWords.has(text.toLowerCase());
+
+export const isPlainNumber = (text: string): boolean => !Number.isNaN(shortDecimalIn(text)) || plainNumber.test(text);
 
 /** Stricter than `Number`, which also takes "", "0x1f" and "Infinity". */
-export const numberIn = (text: string): number => {
-  const value = plainNumber.test(text) ? Number(text) : Number.NaN;
+export function numberIn(text: string): number {
+  const short = shortDecimalIn(text);
+  if (!Number.isNaN(short) || !plainNumber.test(text)) return short;
+  const value = Number(text);
   return Number.isFinite(value) ? value : Number.NaN;
-};
+}
 
 export const isNumber = (text: string): boolean => !Number.isNaN(numberIn(text));
 

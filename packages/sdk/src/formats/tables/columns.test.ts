@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import type { Table } from "../table.js";
+import { numberIn } from "./cells.js";
 import { categoryOf, findColumn, numbersOf, selectRows, variableOf } from "./columns.js";
 import { compareNaturally } from "./natural-order.js";
 import { read, refusal } from "./testing/tables.js";
@@ -72,6 +73,12 @@ test("a code can be declared missing, in all columns or one, or declared to be d
   ]);
 });
 
+test("a code is no group, though a site can be number 999", async () => {
+  expect((await refusal(() => variableOf(...columnOf("F|M|F|999")))).code).toBe("missing-code");
+  expect((await refusal(() => categoryOf(...columnOf("1|2|-999")))).code).toBe("missing-code");
+  expect(categoryOf(...columnOf("1|2|999")).levels).toEqual(["1", "2", "999"]);
+});
+
 test("levels ignore case, spaces and the order of the rows", () => {
   expect(variableOf(...columnOf("m|F||f|M"))).toEqual({
     kind: "category",
@@ -104,4 +111,12 @@ test("written text stays text, and numbers stay numbers", () => {
   expect(tsvText(["@a", "b", "c"], rows)).toBe(
     `'@a\tb\tc\n'=SUM(A1)\t-1.5\t-2\na b c\tn/a\t"""@x"\n' +cmd\tn/a\ttrue\n`,
   );
+});
+
+test("every number has the value that the language gives it", () => {
+  const property = fc.property(fc.stringMatching(/^-?\d{1,9}(\.\d{0,12})?(e-?\d)?$/), (text) => {
+    expect(numberIn(text)).toBe(Number(text));
+  });
+  fc.assert(property, { seed: 7, numRuns: 5000 });
+  expect(["", "-", ".", "-.", "1.2.3", "1-2", "1e999"].map(numberIn).every(Number.isNaN)).toBe(true);
 });

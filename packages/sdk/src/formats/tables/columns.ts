@@ -2,7 +2,7 @@ import { InputError } from "../../errors.js";
 import { countOf, listOf, nearest } from "../../wording.js";
 import type { Column, Table } from "../table.js";
 import { fold, isDateOrTime, isNumber, keyOf, numberIn, quoted } from "./cells.js";
-import { likelyCodes } from "./missing-codes.js";
+import { isCodeAmongGroups, likelyCodes } from "./missing-codes.js";
 import { compareNaturally } from "./natural-order.js";
 
 export interface Category {
@@ -72,8 +72,8 @@ function refuseAmbiguous(column: Column, table: Table): void {
   });
 }
 
-function refuseCodes(values: Float64Array, column: Column, table: Table): void {
-  const codes = likelyCodes(values).filter((code) => !column.kept?.includes(code));
+function refuseCodes(suspects: number[], values: Float64Array, column: Column, table: Table): void {
+  const codes = suspects.filter((code) => !column.kept?.includes(code));
   if (!codes.length) return;
   const others = values.filter((value) => codes.includes(value)).length - 1;
   const more = others ? `, as in ${countOf(others, "other row")}` : "";
@@ -81,7 +81,7 @@ function refuseCodes(values: Float64Array, column: Column, table: Table): void {
   throw new InputError("missing-code", {
     culprit: column.name,
     problem: `${placeOf(column, table, values.indexOf(codes[0]))} is ${codes[0]}, which looks like a code for a missing value${more}.`,
-    fix: `If it is one, add --missing=${codes.join()} (or --missing ${list} for this column alone). If it is a measurement, add --not-missing=${codes.join()}.`,
+    fix: `If it is one, add --missing=${codes.join()} (or --missing ${list} for this column alone). If it is real, add --not-missing=${codes.join()}.`,
   });
 }
 
@@ -101,12 +101,28 @@ export function writtenNumbersOf(column: Column, table: Table): Float64Array {
 /** A column's numbers, with NaN where a cell is missing. A word, or a likely missing-value code, is refused. */
 export function numbersOf(column: Column, table: Table): Float64Array {
   const values = writtenNumbersOf(column, table);
-  refuseCodes(values, column, table);
+  refuseCodes(likelyCodes(values), values, column, table);
   return values;
 }
 
-/** A column as groups, even when it is coded in digits. */
-export function categoryOf({ cells, labels }: Column): Category {
+function refuseCodesAmongGroups(column: Column, table: Table): void {
+  const { cells, labels } = column;
+  const numbers = Float64Array.from(cells, (cell) =>
+    cell === null || labels?.has(cell) ? Number.NaN : numberIn(cell),
+  );
+  const hasWords = cells.some((cell) => cell !== null && !isNumber(cell));
+  refuseCodes(
+    [...new Set(numbers)].filter((value) => isCodeAmongGroups(value, hasWords)),
+    numbers,
+    column,
+    table,
+  );
+}
+
+/** A column as groups, even when it is coded in digits. Given its table, a group such as -999 is refused. */
+export function categoryOf(column: Column, table?: Table): Category {
+  if (table) refuseCodesAmongGroups(column, table);
+  const { cells, labels } = column;
   const keys = new Map<string, string>();
   const names = new Map<string, string>();
   for (const cell of cells) {
@@ -139,11 +155,11 @@ export function holdsNumbers({ cells, ambiguous }: Column): boolean {
 
 /** A column as numbers or as groups, whichever it holds. */
 export function variableOf(column: Column, table: Table): Variable {
-  if (column.nominal) return categoryOf(column);
+  if (column.nominal) return categoryOf(column, table);
   if (holdsNumbers(column)) return { kind: "number", values: numbersOf(column, table) };
   const dated = column.cells.findIndex((cell) => cell !== null && isDateOrTime(cell));
   if (dated >= 0) throw notANumber(column, table, dated);
-  return categoryOf(column);
+  return categoryOf(column, table);
 }
 
 /** Those rows, in that order. Row -1 gives missing cells. */

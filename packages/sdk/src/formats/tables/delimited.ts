@@ -1,6 +1,6 @@
 import Papa from "papaparse";
 import { textOf } from "./cells.js";
-import { countWhere, type Grid, isFilled, modeOf } from "./grid.js";
+import { countWhere, type Grid, isComment, isFilled, modeOf } from "./grid.js";
 import { badTable, checkCells } from "./limits.js";
 
 /** In order of preference: a comma also occurs inside numbers and notes, and a space inside names. */
@@ -20,7 +20,7 @@ function sampleOf(text: string): string[] {
     .replace(/(?<=^|[\t;,| ])"(?:[^"]{0,2000}"")*[^"]{0,2000}"/gm, "x")
     .split("\n", 10 * sampleLines);
   if (text.length > sampleLength && lines.length > 1) lines.pop();
-  return lines.filter((line) => /^\s*[^\s#`]/.test(line)).slice(0, sampleLines);
+  return lines.filter((line) => line.trim() && !isComment(line)).slice(0, sampleLines);
 }
 
 function findSeparator(text: string): string {

@@ -16,6 +16,9 @@ export interface Grid {
 
 export const isFilled = (cell: string | undefined): boolean => Boolean(cell);
 
+/** A remark or a code fence, but not a spreadsheet's #N/A or #DIV/0!. */
+export const isComment = (text: string): boolean => /^(?:#(?!N\/A|[A-Z/0]+[!?])|% |```)/.test(text);
+
 export const countWhere = <T>(items: readonly T[], test: (item: T) => boolean): number =>
   items.reduce((count, item) => count + Number(test(item)), 0);
 

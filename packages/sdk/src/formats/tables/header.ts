@@ -1,5 +1,5 @@
 import { fold, isMissingWord } from "./cells.js";
-import { countWhere, type Grid, isFilled } from "./grid.js";
+import { countWhere, type Grid, isComment, isFilled } from "./grid.js";
 import { badTable } from "./limits.js";
 import { isSpelledNumber } from "./number-marks.js";
 
@@ -46,10 +46,10 @@ function headerByNames({ rows }: Grid, profile: Profile, needed: readonly string
 /** The first wide row, unless a row of names soon after is fuller, or as full and set off by an empty row. */
 function headerByShape({ rows, lines }: Grid, profile: Profile): number {
   const top = rows.slice(0, Math.min(mostMarginRows, Math.max(1, rows.length - 1)));
-  const isComment = (at: number) => /^[#`]/.test(rows[at][0]) && !profile.hasNumbers(rows[at + 1] ?? []);
+  const isRemark = (at: number) => isComment(rows[at][0]) && !profile.hasNumbers(rows[at + 1] ?? []);
   const lacksCorner = rows[0].length + 1 === rows[1]?.length && profile.hasNumbers(rows[1]);
   const isCandidate = (row: string[], at: number) =>
-    (profile.isWide(row) || (!row[0] && profile.isNames(row)) || (!at && lacksCorner)) && !isComment(at);
+    (profile.isWide(row) || (!row[0] && profile.isNames(row)) || (!at && lacksCorner)) && !isRemark(at);
   let header = Math.max(0, top.findIndex(isCandidate));
   let fullest = profile.filled(rows[header]);
   let gaps = 0;
@@ -91,7 +91,8 @@ function isSummary(rows: string[][], at: number, first: number): boolean {
   const row = rows[at];
   const column = row.findIndex((cell) => isWord(cell));
   if (column < 0 || !summaryWord.test(row[column]) || countWhere(row, isWord) > 1) return false;
-  if (summaryWord.test(rows[first][column] ?? "")) return false;
+  // Among ids that are names or initials, Max and SD are people.
+  if (!/\d/.test(rows[first][column] || "0") && !/total/i.test(row[column])) return false;
   return (
     rows.findIndex((other, index) => index >= first && other[column] === row[column]) === at &&
     (column === 0 || !row[0])

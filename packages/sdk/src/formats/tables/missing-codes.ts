@@ -7,6 +7,10 @@ const strongCodes = new Set([...longCodes, ...longCodes.map((code) => -code), 99
 /** Common as codes, but commoner still as data. */
 const weakCodes = new Set([-9, -1, 9]);
 
+/** Among groups, 999 can be a site's number, but not beside words, and no group is numbered -999. */
+export const isCodeAmongGroups = (value: number, besideWords: boolean): boolean =>
+  strongCodes.has(value) && (value < 0 || besideWords);
+
 function standsApart(code: number, count: number, rest: Float64Array): boolean {
   if (!rest.length) return Math.abs(code) >= 99;
   const [low, high] = [rest[0], rest[rest.length - 1]];

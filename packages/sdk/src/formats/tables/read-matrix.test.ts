@@ -27,6 +27,7 @@ test.each<[string, string | Uint8Array, object]>([
     ",0,1,2\n0,0,1.5,2\n1,1.5,0,3\n2,2,3,0\n",
     { rowNames: ["0", "1", "2"], columnNames: ["0", "1", "2"] },
   ],
+  ["a totals row", "a,0,1.5,2\nb,1.5,0,3\nc,2,3,0\nTotal,3.5,4.5,5\n", { rowNames: names }],
   ["numbered columns", "1,2,3\n0,1.5,2\n1.5,0,3\n2,3,0\n", { columnNames: ["1", "2", "3"] }],
   ["a sheet with margins", workbook({ M: [[], [null, 0, 1.5, 2], [null, 1.5, 0, 3], [null, 2, 3, 0]] }), {}],
 ])("a matrix with %s", async (_, content, labels) => {
@@ -48,5 +49,16 @@ test("one triangle keeps its place", async () => {
 
 test("a word or a short row is named", async () => {
   expect((await refusal(() => read("0,1,2\n1,oops,3\n2,3,0\n"))).message).toMatch(/line 2.*"oops"/);
+  expect((await refusal(() => read("#DIV/0!,1,2\n1,0,3\n2,3,0\n"))).message).toMatch(/line 1.*DIV/);
   expect((await refusal(() => read("0,1,2\n1,0,3\n2,3\n"))).message).toMatch(/Line 3/);
+});
+
+test("pandas' numbering is no data, but a square of distances is", async () => {
+  expect(await read(",0,1,2\n0,5,6,7\n1,8,9,4\n")).toMatchObject({ rows: 2, columns: 3, rowNames: ["0", "1"] });
+  expect(await read("0,1,2,3,4\n5,6,7,8,9\n5,6,7,8,9\n")).toMatchObject({ rows: 2, columns: 5 });
+  const steps = [0, 1, 2, 3, 4];
+  expect(await read(steps.map((i) => steps.map((j) => Math.abs(i - j))).join("\n"))).toMatchObject({
+    rows: 5,
+    columns: 5,
+  });
 });

@@ -1,9 +1,9 @@
 import { countOf } from "../../wording.js";
 import type { Source } from "../source.js";
-import { isMissingWord } from "./cells.js";
+import { isMissingWord, numberIn } from "./cells.js";
 import { writtenNumbersOf } from "./columns.js";
 import { declareMissing } from "./declare-missing.js";
-import { countWhere, type Grid, isFilled } from "./grid.js";
+import { countWhere, type Grid, isComment, isFilled } from "./grid.js";
 import { columnsOf } from "./grid-table.js";
 import { badTable } from "./limits.js";
 import { isSpelledNumber } from "./number-marks.js";
@@ -26,9 +26,10 @@ const isLabel = (cell: string): boolean => !isMissingWord(cell) && !isValue(cell
 const isNumbering = (cells: string[]): boolean =>
   cells.length > 1 && /^[01]$/.test(cells[0]) && cells.every((cell, i) => cell === String(Number(cells[0]) + i));
 
-/** Nodes named by the same rising whole numbers along the top and down the side, around a corner that is no value. */
+/** Whole numbers that name the columns along the top and the rows down the side, around a corner that is no value. */
 function isFramedByNumbers([corner, ...names]: string[], below: string[][]): boolean {
-  if ((corner && !isLabel(corner)) || names.length < 3 || below.length !== names.length) return false;
+  if ((corner && !isLabel(corner)) || names.length < 3) return false;
+  if (below.length !== names.length) return !corner && isNumbering(names);
   const rises = (name: string, i: number) => /^\d+$/.test(name) && (!i || Number(name) > Number(names[i - 1]));
   return names.every((name, i) => name === below[i][0] && rises(name, i));
 }
@@ -41,7 +42,9 @@ function hasLostItsDiagonal(rows: string[][]): boolean {
 
 /** Without titles, comments and empty margins. */
 function trimmed(grid: Grid): Grid {
-  const isKept = grid.rows.map((row) => !/^[#%`]/.test(row[0]));
+  const isKept = grid.rows.map(
+    ([first], at) => !isComment(first) && !(at === grid.rows.length - 1 && /^totals?$/i.test(first)),
+  );
   const kept = grid.rows.filter((_, at) => isKept[at]);
   const firstValues = kept.findIndex((row) => countWhere(row, isFilled) > 2 * countWhere(row, isLabel));
   if (firstValues < 0)
@@ -62,6 +65,32 @@ function trimmed(grid: Grid): Grid {
   };
 }
 
+/** The values of a matrix as programs write it. Studies have thousands of these, so it skips all work on spelling. */
+function plainValues(rows: string[][]): Float64Array | undefined {
+  const values = new Float64Array(rows.length * rows[0].length);
+  let at = 0;
+  for (const row of rows) {
+    for (const cell of row) {
+      values[at] = numberIn(cell);
+      if (Number.isNaN(values[at++]) && !isMissingWord(cell) && !isInfinite(cell)) return undefined;
+    }
+  }
+  return values;
+}
+
+function spelledValues(body: Grid, names: string[], options: TableOptions): Float64Array {
+  const rows = body.rows.map((row) => row.map((cell) => (isInfinite(cell) ? "" : cell)));
+  const columns = columnsOf({ ...body, rows }, names, options.decimal);
+  const table = declareMissing({ name: body.name, columns, rowCount: rows.length }, options);
+  const values = new Float64Array(rows.length * names.length);
+  table.columns.forEach((column, i) => {
+    writtenNumbersOf(column, table).forEach((value, row) => {
+      values[row * names.length + i] = value;
+    });
+  });
+  return values;
+}
+
 /** Reads a matrix of numbers from text or XLSX, with or without names for its rows and columns. */
 export async function readMatrix(source: Source, options: TableOptions = {}): Promise<Matrix> {
   const { name } = source;
@@ -71,8 +100,10 @@ export async function readMatrix(source: Source, options: TableOptions = {}): Pr
   const [top, ...below] = grid.rows;
   const width = (below[0] ?? top).length;
   const isFramed = isFramedByNumbers(top, below);
-  const hasHeader =
-    isFramed || countWhere(top, isLabel) > countWhere(top, isValue) || (below.length === width && isNumbering(top));
+  // In a square, 0, 1, 2 is a row of distances.
+  const isNumberedHeader =
+    isNumbering(top) && (below.length === width || (width > 4 && below.length !== width - 1 && below.length > 0));
+  const hasHeader = isFramed || countWhere(top, isLabel) > countWhere(top, isValue) || isNumberedHeader;
   const rows = hasHeader ? below : grid.rows;
   const firstCells = rows.map((row) => row[0]);
   const hasRowNames =
@@ -104,15 +135,9 @@ export async function readMatrix(source: Source, options: TableOptions = {}): Pr
     );
   }
   const names = columnNames ?? Array.from({ length: count }, (_, i) => `column ${i + 1}`);
-  const cells = rows.map((row) => row.slice(width - count).map((cell) => (isInfinite(cell) ? "" : cell)));
-  const columns = columnsOf({ ...grid, rows: cells, lines }, names, options.decimal);
-  const table = declareMissing({ name, columns, rowCount: rows.length }, options);
-  const values = new Float64Array(rows.length * count);
-  table.columns.forEach((column, i) => {
-    writtenNumbersOf(column, table).forEach((value, row) => {
-      values[row * count + i] = value;
-    });
-  });
+  const body = { ...grid, rows: hasRowNames ? rows.map((row) => row.slice(1)) : rows, lines };
+  const isPlain = grid.separator !== ";" && options.decimal !== "comma" && !options.missing?.length;
+  const values = (isPlain && plainValues(body.rows)) || spelledValues(body, names, options);
   return {
     rows: rows.length,
     columns: count,

@@ -113,6 +113,7 @@ test.each<[string, string, object]>([
     "id,x\ns1,absent\ns2,2\ns3,3\n",
     { id: ["s1", "s2", "s3"], x: ["absent", "2", "3"] },
   ],
+  ["a last person called Max", "id,x\nAnn,1\nMax,2\n", { id: ["Ann", "Max"], x: ["1", "2"] }],
   ["a last person with no values", "id,x\ns1,1\ns2,2\ns3,\n", { id: ["s1", "s2", "s3"], x: ["1", "2", null] }],
   ["a quotation mark among tabs", 'id\tnote\ns1\t"big\ns2\tok\n', { id: ["s1", "s2"], note: ['"big', "ok"] }],
   ["semicolons in notes", "id,note\ns1,a;b\ns2,c;d\n", { id: ["s1", "s2"], note: ["a;b", "c;d"] }],

@@ -36,9 +36,15 @@ interface Hit extends Match {
 }
 
 const endsInLabel = new RegExp(`(?:${idLabel})$`);
-/** Words whose number counts something other than people, in BIDS, SPM, FSL and AFNI. */
-const otherEntity =
-  /^(?:run|ses|sess|session|visit|wave|tp|task|acq|echo|dir|rec|part|chunk|split|res|den|desc|space|hemi|stat|level|model|trial|block|fold|site|vol|volume|frame|fwhm|mni|contrast|(?:var)?cope|pe|[ztf]stat|thresh|[a-z]{0,3}(?:con|beta|spm[tf]|ess))$/;
+/** What follows these words counts something other than people: the word, its punctuation, then the would-be id. */
+const otherEntities = [
+  /^(?:run|ses|sess|session|visit|wave|tp|echo|chunk|split|trial|block|fold|site|vol|volume|frame|fwhm|mni)[^a-z\d]*\d/,
+  // BIDS keys and FSL's outputs.
+  /^(?:task|acq|dir|rec|part|res|den|desc|space|hemi|ses|stat|level|model|contrast)-/,
+  /^(?:level|model|contrast|(?:var)?cope|pe|[ztf]stat)\d/,
+  // SPM's, perhaps after the letters that its steps put in front.
+  /^[a-z]{0,3}(?:con|beta|spm[tf]|ess)_0\d{3}$/,
+];
 /** A number this long is nobody's run or contrast. */
 const longNumber = 5;
 /** Programs put a few letters in front of a name, as SPM's "swr". */
@@ -111,9 +117,10 @@ function hitsIn(
     const isLabelled = label.length > 2 || (label !== "" && word.length <= label.length + 3);
     const isNamed = /\p{L}/u.test(id.key);
     const written = part.slice(label ? wordEnd - label.length : token.start + id.offset, end);
+    const entity = word && part.slice(wordEnd - word.length, end);
     const hit = { file, row: id.row, written };
     if (isLabelled) hits.push({ ...hit, isSure: true, place: `label ${label.length > 2 ? "" : word} ${suffix}` });
-    else if (otherEntity.test(word) && id.key.length < longNumber) continue;
+    else if (id.key.length < longNumber && otherEntities.some((pattern) => pattern.test(entity))) continue;
     else if (isNamed) hits.push({ ...hit, isSure: true, place: `name ${prefix} ${suffix}` });
     else if (!(index.initial && prefix)) {
       const ordinal = tokens.slice(0, first).filter(({ isNumber }) => isNumber).length;

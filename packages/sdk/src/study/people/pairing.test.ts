@@ -38,6 +38,8 @@ describe("ids in paths", () => {
     ["S01 S02", "wS01_z.nii wS02_z.nii", false],
     ["bert ernie", "fs/bert/surf/lh.thickness fs/ernie/surf/lh.thickness", false],
     ["con_0001 con_0002", "con_0001.nii con_0002.nii", false],
+    ["101 102", "con_101.nii con_102.nii", false],
+    ["HC1 HC2", "con_HC1.nii con_HC2.nii", false],
     ["A_1 A_1_2", "A_1.nii A_1_2.nii", false],
     ["7 8", "sub-007.nii sub-008.nii", true],
     ["007 008", "sub-007.nii sub-008.nii", true],
@@ -53,6 +55,7 @@ describe("ids in paths", () => {
 
   test.each([
     ["1 2 3", "con_0001.nii con_0002.nii con_0003.nii", "unmatched"],
+    ["1 2", "cope1.nii cope2.nii", "unmatched"],
     ["1 2", "a_run-1.nii a_run-2.nii", "unmatched"],
     ["1 2", "sub-11_1.nii sub-12_2.nii", "unmatched"],
     ["1 2", "sub-A1.nii sub-A2.nii", "unmatched"],

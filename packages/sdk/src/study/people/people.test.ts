@@ -24,6 +24,7 @@ describe("the id column", () => {
   });
 
   test("is spared by --missing", async () => {
+    expect((await refusal(() => people("id,age\n1,0\n", { missing: ["agee=0"] }))).code).toBe("unknown-column");
     expect(cellsOf((await people("id,x\n99,99\n2,8\n", { missing: ["99"] })).table)).toEqual({
       id: ["99", "2"],
       x: [null, "8"],

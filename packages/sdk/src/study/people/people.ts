@@ -3,7 +3,7 @@ import type { Source } from "../../formats/source.js";
 import type { Column, Table } from "../../formats/table.js";
 import { quoted } from "../../formats/tables/cells.js";
 import { columnsNamed, findColumn } from "../../formats/tables/columns.js";
-import { declareMissing } from "../../formats/tables/declare-missing.js";
+import { declareMissing, parseCode } from "../../formats/tables/declare-missing.js";
 import { readTable } from "../../formats/tables/read-table.js";
 import { countOf, formatCount, listOf } from "../../wording.js";
 import { guessIdColumn, noIds } from "./id-column.js";
@@ -91,7 +91,10 @@ export async function readPeople(
   needed: readonly string[] = [],
 ): Promise<People> {
   const tables = await readTables(sources, settings, needed);
-  if (settings.id && !tables.some((table) => hasColumn(table, settings.id))) findColumn(tables[0], settings.id);
+  for (const name of [settings.id, ...(settings.missing ?? []).map((item) => parseCode(item).column)]) {
+    // For its error, which suggests the nearest name.
+    if (name && !tables.some((table) => hasColumn(table, name))) findColumn(tables[0], name);
+  }
   return peopleOf(tables, settings);
 }
 

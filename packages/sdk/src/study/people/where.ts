@@ -1,9 +1,9 @@
 import { InputError } from "../../errors.js";
 import type { Column, Table } from "../../formats/table.js";
 import { isNumber, keyOf, numberIn, quoted } from "../../formats/tables/cells.js";
-import { categoryOf, findColumn, holdsNumbers, numbersOf, writtenNumbersOf } from "../../formats/tables/columns.js";
+import { findColumn, holdsNumbers, numbersOf, writtenNumbersOf } from "../../formats/tables/columns.js";
 import { listOf, nearest } from "../../wording.js";
-import { keysBeside, keysOf } from "./ids.js";
+import { compareIds, keysBeside, keysOf } from "./ids.js";
 
 /** For each row: 1 if the rule holds, 0 if not, and a half where a missing value leaves it open. */
 type Truth = number[];
@@ -65,7 +65,9 @@ function isAmong(column: Column, table: Table, values: string[], isIdColumn: boo
         ? keyOf(value)
         : (labelled.get(keyOf(value)) ?? keyOf(value));
     if (present.has(key) || (!ids && isNumber(value) && holdsNumbers(column))) return key;
-    const { levels } = categoryOf(column);
+    const levels = [...new Set(cells)]
+      .flatMap((cell) => (cell === null ? [] : (labels?.get(cell) ?? cell)))
+      .sort(compareIds);
     const meant = nearest(value, levels);
     throw badRule(
       `No one has ${quoted(value)} in ${quoted(column.name)}.`,
