@@ -1,7 +1,7 @@
-import { inflateChunks, isGzip, joinBytes } from "./bytes.js";
+import { inflateChunks, isGzip, joinBytes, readBytes } from "./bytes.js";
 import { truncated } from "./faults.js";
 import { checkLimit, limits, MOST_INFLATION } from "./limits.js";
-import type { Source } from "./source.js";
+import { type Source, sourceOf } from "./source.js";
 
 const EMPTY = new Uint8Array(0);
 
@@ -125,4 +125,16 @@ export async function readStart<T>(
   } finally {
     await reader.close();
   }
+}
+
+const HELD_BYTES = 4 << 20;
+
+/**
+ * For a file whose header is read first and its data next. A small one is fetched once, and held only until its
+ * second reading starts.
+ */
+export async function heldForTwoReads(source: Source): Promise<Source> {
+  if (source.size > HELD_BYTES) return source;
+  const held = Array<Source>(2).fill(sourceOf(source.name, await readBytes(source)));
+  return { name: source.name, size: source.size, stream: () => (held.pop() ?? source).stream() };
 }

@@ -1,5 +1,5 @@
 import { affineThrough, isUsable } from "../affine.js";
-import { readStart } from "../byte-reader.js";
+import { heldForTwoReads, readStart } from "../byte-reader.js";
 import { gzip, joinBytes, viewOf } from "../bytes.js";
 import type { Maps, Reader } from "../contents.js";
 import { Cursor } from "../cursor.js";
@@ -45,7 +45,8 @@ function mghWriter(input: Uint8Array, length: number, packed: boolean): MapWrite
 }
 
 /** MGH and MGZ: volumes, and overlays with one value for each vertex. */
-export const read: Reader = async (source) => {
+export const read: Reader = async (file) => {
+  const source = await heldForTwoReads(file);
   const { name } = source;
   const header = await readStart(source, async (reader) => new Uint8Array(await reader.read(HEADER_BYTES)));
   const cursor = new Cursor(name, header, false);

@@ -1,4 +1,4 @@
-import { readStart } from "../byte-reader.js";
+import { heldForTwoReads, readStart } from "../byte-reader.js";
 import { requireCompanion } from "../companions.js";
 import type { Reader } from "../contents.js";
 import { damaged } from "../faults.js";
@@ -31,7 +31,8 @@ function isCifti(header: Header): boolean {
 /** NIfTI-1, NIfTI-2 and Analyze, in one file or a pair. CIFTI is passed on. */
 export const read: Reader = async (source, options) => {
   const paired = extensionOf(source.name) !== "nii";
-  const header = await readStart(paired ? await requireCompanion(source, "hdr") : source, Header.read);
+  const first = paired ? await requireCompanion(source, "hdr") : await heldForTwoReads(source);
+  const header = await readStart(first, Header.read);
   if (!header.isNifti && (!paired || header.version === 2)) {
     throw damaged(header.name, "its header lacks the NIfTI signature");
   }
@@ -43,13 +44,13 @@ export const read: Reader = async (source, options) => {
   const encoding = encodingOf(header);
   if (!paired && isCifti(header)) {
     const { readCifti } = await import("../cifti/read.js");
-    return readCifti(source, header, offset, encoding);
+    return readCifti(first, header, offset, encoding);
   }
 
   const sides = [shape[0], shape[1] ?? 1, shape[2] ?? 1] as Vector3;
   const mapLength = sizeOf(header.name, sides);
   const count = size / mapLength;
-  const data = paired ? await requireCompanion(source, "img") : source;
+  const data = paired ? await requireCompanion(source, "img") : first;
   const maps = stackReader({ source: data, offset, encodings: [encoding] }, mapLength, count);
   const { grid, warnings, conflict } = header.isNifti
     ? niftiGeometry(header, sides)
