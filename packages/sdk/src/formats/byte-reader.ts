@@ -15,7 +15,7 @@ export class ByteReader {
     private readonly chunks: AsyncIterator<Uint8Array>,
     /** The most bytes that the stream could hold. */
     private room: number,
-    private readonly packed: boolean,
+    readonly packed: boolean,
   ) {}
 
   /** Gzip is known by its first bytes, since files are often renamed. It is inflated `chunkSize` bytes at a time. */

@@ -1,5 +1,5 @@
 import { ByteReader } from "./byte-reader.js";
-import { truncated } from "./faults.js";
+import { damaged, truncated } from "./faults.js";
 import { checkLimit, limits, MOST_INFLATION } from "./limits.js";
 import type { NumericArray } from "./map-file.js";
 import { type Encoding, numberDecoder, widthOf } from "./numbers.js";
@@ -27,15 +27,19 @@ export function pieceReader({ source, offset, encodings }: Run, length: number, 
   checkLimit(source.name, end, limits.streamedBytes, "bytes");
   if (end > source.size * MOST_INFLATION) throw truncated(source.name);
 
+  // With no header to vouch for them, voxels can begin like gzip by chance, and damaged gzip can pass for voxels.
+  const namedGzip = /\.gz$/i.test(source.name);
+  const mayBePacked = offset > 0 || source.size !== end || namedGzip;
+  const mustBePacked = offset === 0 && source.size !== end && namedGzip;
+
   return async function* () {
     // The spare room lets the inflater reach the checksum without starting another buffer.
     const chunkSize = end <= (pieceLength >= length ? WHOLE_BYTES : CHUNK_BYTES) ? end + 4096 : CHUNK_BYTES;
-    // Headerless voxels can begin like gzip by chance.
-    const mayBePacked = offset > 0 || source.size !== end || /\.gz$/i.test(source.name);
     const reader = await ByteReader.open(source, chunkSize, mayBePacked);
     const decode = numberDecoder();
     try {
       reader.expect(end);
+      if (mustBePacked && !reader.packed) throw damaged(source.name, "it does not start like a gzip file");
       await reader.skip(offset);
       for (let index = 0, left = length; left > 0; index++, left -= pieceLength) {
         const encoding = encodings[index % encodings.length];

@@ -11,7 +11,6 @@ import { Attributes } from "./attributes.js";
 import { afniWriter, FROM_DICOM } from "./write.js";
 
 const BRICK_TYPES: NumberType[] = ["uint8", "int16", "int32", "float32", "float64"];
-const SHORT = 1;
 
 function affineOf(head: Attributes): Affine {
   const directions = head.required("ORIENT_SPECIFIC", 3);
@@ -29,12 +28,12 @@ function affineOf(head: Attributes): Affine {
 }
 
 function encodingsOf(head: Attributes, count: number): Encoding[] {
-  const order = head.strings("BYTEORDER_STRING")?.[0] ?? "LSB_FIRST";
-  if (order !== "LSB_FIRST" && order !== "MSB_FIRST") throw damaged(head.name, "its byte order is unknown");
-  const types = head.numbers("BRICK_TYPES") ?? [SHORT];
+  const order = head.strings("BYTEORDER_STRING")?.[0];
+  if (order !== "LSB_FIRST" && order !== "MSB_FIRST") throw damaged(head.name, "it gives no byte order");
+  const types = head.required("BRICK_TYPES", count);
   const factors = head.numbers("BRICK_FLOAT_FACS") ?? [];
   return Array.from({ length: count }, (_, brick) => {
-    const type = BRICK_TYPES[types[Math.min(brick, types.length - 1)]];
+    const type = BRICK_TYPES[types[brick]];
     if (!type) throw unsupported(head.name, "holds values that are not real numbers", "Convert it with 3dcalc.");
     return { type, littleEndian: order === "LSB_FIRST", slope: factors[brick] || 1 };
   });

@@ -88,8 +88,8 @@ function leafOf(file: string, { matlabClass, flags, shape }: Head, body: () => P
   if (flags & COMPLEX) return { kind: "other", what: "complex numbers" };
   const size = sizeOf(file, shape, 0);
   const read = async () => {
-    if (size === 0) return new Float64Array(0);
     const matrix = await body();
+    if (size === 0) return new Float64Array(0);
     const first = nextNumbers(matrix);
     if (matlabClass !== SPARSE) {
       if (first.length !== size) throw corrupt(matrix);
