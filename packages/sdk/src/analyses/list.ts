@@ -2,6 +2,7 @@ import type { Analysis } from "../registry/analysis.js";
 import { auditAnalysis } from "./audit/descriptor.js";
 import { clustsimAnalysis } from "./clustsim/descriptor.js";
 import { correlateAnalysis } from "./correlate/descriptor.js";
+import { demoAnalysis } from "./demo/descriptor.js";
 import { inspectAnalysis } from "./inspect/descriptor.js";
 import { planAnalysis } from "./plan/descriptor.js";
 import { reliabilityAnalysis } from "./reliability/descriptor.js";
@@ -14,4 +15,5 @@ export const analyses: readonly Analysis[] = [
   clustsimAnalysis,
   inspectAnalysis,
   reliabilityAnalysis,
+  demoAnalysis,
 ];

@@ -1,7 +1,10 @@
 import { blurCovariance } from "../../stats/gaussian.js";
+import { meanOf } from "../../stats/linear.js";
 import { voxelAt } from "../../study/grid.js";
 import { noiseTaps } from "../clustsim/smooth-noise.js";
-import type { World } from "./world.js";
+import type { CorrelateOutcome } from "../correlate/correlate.js";
+import type { Truth } from "./result.js";
+import { PLANTED, type World } from "./world.js";
 
 /** Voxels that are summed into one signal. Without `signs`, each counts +1. */
 export interface Region {
@@ -34,4 +37,24 @@ export function populationR(world: World, region: Region): number {
   let loading = 0;
   for (let at = 0; at < features.length; at++) loading += (signs?.[at] ?? 1) * world.loadings[features[at]];
   return loading && (world.r * loading) / Math.sqrt(loading * loading + noiseVariance(world, region));
+}
+
+/** What each of an analysis's estimates stands for. Its features must be the world's voxels, as under its mask. */
+export function truthOf(world: World, { result, maps, regions }: CorrelateOutcome): Truth {
+  const rOf = (region: Region) => populationR(world, region);
+  const { loadings } = world;
+  const voxels = Array.from(loadings.keys());
+  const planted = voxels.filter((voxel) => loadings[voxel] > 0);
+  const centre = planted.reduce((best, voxel) => (loadings[voxel] > loadings[best] ? voxel : best));
+  const { mm, radiusMm } = PLANTED;
+  return {
+    planted: { r: world.r, mm, radiusMm, features: planted.length, bestVoxelR: rOf({ features: [centre] }) },
+    peak: rOf({ features: [result.peak.feature] }),
+    circular: regions && rOf(regions.circular),
+    heldOut: regions && meanOf(regions.folds().map(rOf)),
+    clusters: result.clusters.map(({ id }) => ({
+      id,
+      r: rOf({ features: voxels.filter((voxel) => maps.layers.clusters[voxel] === id) }),
+    })),
+  };
 }

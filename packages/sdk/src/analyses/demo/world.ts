@@ -10,7 +10,7 @@ import { distanceBetween } from "../../study/grid.js";
 import { smoothNoise } from "../clustsim/smooth-noise.js";
 import { makePhantom, type Phantom } from "./phantom.js";
 
-export const PLANTED = { mm: [-40, 20, 24] as Vector3, radiusMm: 18, loading: 1.5 };
+export const PLANTED = { mm: [-40, 20, 24] as Vector3, radiusMm: 14, loading: 1.5 };
 const PEOPLE_PER_STEP = 16;
 
 export interface World extends Phantom {
