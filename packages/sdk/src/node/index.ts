@@ -1,1 +1,55 @@
-export type { Source } from "../formats/source.js";
+// From paths to a result, and from a result to a folder. Whatever is heavy loads when it is first used.
+import type { RunContext } from "../context.js";
+import type { Source } from "../formats/source.js";
+import type { TableOptions } from "../formats/tables/specs.js";
+import type { Analysis, InputSpec } from "../registry/analysis.js";
+import type { ColumnSummary } from "./columns.js";
+import { type Arguments, type JobContext, prepareJob, type Run, runJob } from "./job.js";
+import type { OpenedResult } from "./open.js";
+import type { Saved } from "./saving/save.js";
+import type { Replay } from "./spec-file.js";
+
+export type { Spec } from "../stored/spec.js";
+export { analysisNamed, inputsOf, type Job } from "./job.js";
+export type { Arguments, ColumnSummary, JobContext, OpenedResult, Replay, Run, Saved, Source };
+export { prepareJob, runJob };
+
+/**
+ * Runs an analysis on files, and saves the result if `out` is given.
+ *
+ * @example
+ * const { result } = await runFiles("correlate", { maps: "maps", table: "people.tsv", score: "anxiety" }, { out: "results" });
+ */
+export async function runFiles(analysis: Analysis | string, args: Arguments, context: JobContext = {}): Promise<Run> {
+  const run = await runJob(await prepareJob(analysis, args), context);
+  if (context.out !== undefined) await saveRun(run, context.out, context);
+  return run;
+}
+
+/** Writes the result, its spec, maps, tables and report in place of any earlier result. Other files are left alone. */
+export const saveRun = async (run: Run, out: string, context?: RunContext): Promise<Saved> =>
+  (await import("./saving/save.js")).saveRun(run, out, context);
+
+/** Refuses a folder that a result could not be saved in. */
+export const checkOut = async (out: string): Promise<void> => (await import("./saving/check.js")).checkOut(out);
+
+/** The job that a spec file, or the folder holding it, describes. Its inputs are checked against their hashes. */
+export const prepareSpec = async (path: string, context?: RunContext & { allowChanged?: boolean }): Promise<Replay> =>
+  (await import("./spec-file.js")).prepareSpec(path, context);
+
+/** The arguments of a saved run, with its files where they now are, as a start for another run. */
+export const savedArguments = async (path: string): Promise<Arguments> =>
+  (await import("./spec-file.js")).savedArguments(path);
+
+/** Reopens a result.json, or the folder holding it. */
+export const openResult = async (path: string): Promise<OpenedResult> => (await import("./open.js")).openResult(path);
+
+/** The columns of one or more tables, for choosing among. */
+export const describeColumns = async (tables: string[], options?: TableOptions): Promise<ColumnSummary[]> =>
+  (await import("./columns.js")).describeColumns(tables, options);
+
+export const fileSource = async (path: string): Promise<Source> => (await import("./sources.js")).fileSource(path);
+
+/** The files that paths, globs, folders and lists name. */
+export const findSources = async (patterns: string[], spec?: InputSpec): Promise<Source[]> =>
+  (await import("./sources.js")).findSources(patterns, spec);

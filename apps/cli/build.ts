@@ -1,0 +1,30 @@
+import { rm } from "node:fs/promises";
+import { build, type Plugin } from "esbuild";
+
+/** The SDK stays where it is built, beside its workers and kernel. This path is right once installed, too. */
+const sdkInPlace: Plugin = {
+  name: "sdk-in-place",
+  setup: (bundler) =>
+    bundler.onResolve({ filter: /^@truer\/sdk/ }, ({ path }) => ({
+      path: `../../../packages/sdk/dist${path.slice("@truer/sdk".length)}/index.js`,
+      external: true,
+    })),
+};
+
+await rm("dist", { recursive: true, force: true });
+await build({
+  entryPoints: { cli: "src/cli.ts" },
+  outdir: "dist",
+  bundle: true,
+  splitting: true,
+  minifySyntax: true,
+  minifyWhitespace: true,
+  format: "esm",
+  platform: "node",
+  define: { "process.env.NODE_ENV": '"production"' },
+  external: ["react-devtools-core"],
+  banner: {
+    js: 'import { createRequire as makeRequire } from "node:module"; const require = makeRequire(import.meta.url);',
+  },
+  plugins: [sdkInPlace],
+});

@@ -1,0 +1,40 @@
+import { type Envelope, type Presentation, type RunContext, resolveOptions } from "@truer/sdk";
+import { type Job, type Run, runJob, type Saved, saveRun } from "@truer/sdk/node";
+import { print, printJson, remark, textWidth } from "../output.js";
+import { watchProgress } from "../progress/watch.js";
+import { presentationLines } from "../text/presentation.js";
+
+export interface RunFlags {
+  out?: string;
+  json?: boolean;
+  threads?: string;
+}
+
+const threadsSpec = { kind: "integer", min: 1, max: 1024, description: "Threads" } as const;
+
+export function show(result: Envelope<object>, present: () => Presentation, json = false): void {
+  if (json) printJson(result);
+  else print(presentationLines(present(), result.warnings, textWidth()));
+}
+
+/** Runs a job with progress, saves it if asked, and prints its result. */
+export async function execute(
+  { out, json, ...flags }: RunFlags,
+  prepare: (context: RunContext) => Promise<Job>,
+): Promise<Run> {
+  const { threads } = resolveOptions({ threads: threadsSpec }, { threads: flags.threads });
+  const progress = watchProgress();
+  const context = { threads, out, onProgress: progress.update };
+  let run: Run | undefined;
+  let saved: Saved | undefined;
+  try {
+    run = await runJob(await prepare(context), context);
+    if (out !== undefined) saved = await saveRun(run, out, context);
+  } finally {
+    await progress.close();
+    // A result that could not be saved is still shown.
+    if (run) show(run.result, run.present, json);
+  }
+  if (saved && !json) remark(`Saved ${saved.files.length} files in ${saved.folder}. Start with report.html.`);
+  return run;
+}

@@ -1,0 +1,34 @@
+import type { Progress } from "@truer/sdk";
+
+export interface StageState extends Progress {
+  startedAt: number;
+  updatedAt: number;
+  /** What was done when the stage was first heard of. */
+  doneAtStart: number;
+}
+
+/** Adds a report to the stages so far. The last stage is the one that is running. */
+export function advance(stages: StageState[], progress: Progress, now = Date.now()): StageState[] {
+  const last = stages.at(-1);
+  if (last?.stage === progress.stage && last.total === progress.total && progress.done >= last.done) {
+    return [...stages.slice(0, -1), { ...last, ...progress, updatedAt: now }];
+  }
+  const earlier = last?.stage === progress.stage ? stages.slice(0, -1) : stages;
+  return [...earlier, { ...progress, startedAt: now, updatedAt: now, doneAtStart: progress.done }];
+}
+
+export function duration(seconds: number): string {
+  const whole = Math.max(1, Math.round(seconds));
+  if (whole < 90) return `${whole} s`;
+  const minutes = Math.round(whole / 60);
+  return minutes < 90 ? `${minutes} min` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
+}
+
+export const shareDone = ({ done, total }: Progress): number => (total > 0 ? Math.min(1, done / total) : 0);
+
+/** Empty until the stage has run long enough to tell. */
+export function timeLeft({ done, total, doneAtStart, startedAt, updatedAt }: StageState, now = Date.now()): string {
+  if (done <= doneAtStart || done >= total || updatedAt - startedAt < 300) return "";
+  const remaining = ((updatedAt - startedAt) * (total - done)) / (done - doneAtStart) - (now - updatedAt);
+  return `${duration(remaining / 1000)} left`;
+}

@@ -1,0 +1,126 @@
+import { analyses } from "../analyses/list.js";
+import type { RunContext } from "../context.js";
+import { InputError } from "../errors.js";
+import type { Source } from "../formats/source.js";
+import type { Analysis, InputSpec, InputSpecs } from "../registry/analysis.js";
+import { badOption, resolveOptions } from "../registry/options.js";
+import type { Outcome } from "../registry/result.js";
+import { runAnalysis } from "../registry/run.js";
+import type { Background } from "../report/pixels/backdrop.js";
+import type { Presentation } from "../report/presentation.js";
+import { listOf, nearest } from "../wording.js";
+import type { Entry, LocatedSource } from "./ledger.js";
+
+/** An analysis's inputs as paths, globs or folders, and its options as typed values or text, all by name. */
+export type Arguments = Record<string, unknown>;
+
+/** An analysis with its options checked and its files found, but not yet read. */
+export interface Job {
+  analysis: Analysis;
+  options: Record<string, unknown>;
+  files: Record<string, LocatedSource[]>;
+}
+
+export interface Run extends Outcome {
+  job: Job;
+  /** What was read for each input. */
+  read: Record<string, Entry[]>;
+  background?: Background;
+  present(): Presentation;
+}
+
+export interface JobContext extends RunContext {
+  /** The folder that the result is meant for. It is checked before anything is computed. */
+  out?: string;
+}
+
+const reportInputs = {
+  background: { holds: "maps", advanced: true, description: "Anatomical image to draw brain figures on" },
+} as const satisfies InputSpecs;
+
+/** The files that a job can name: the analysis's own, and a background for the figures of one that reads maps. */
+export const inputsOf = ({ inputs }: Analysis): InputSpecs =>
+  Object.values(inputs).some(({ holds }) => holds === "maps") ? { ...inputs, ...reportInputs } : inputs;
+
+export function analysisNamed(name: string): Analysis {
+  const analysis = analyses.find((each) => each.name === name);
+  if (analysis) return analysis;
+  const names = analyses.map((each) => each.name);
+  const meant = nearest(name, names);
+  throw new InputError("unknown-analysis", {
+    culprit: name,
+    problem: `There is no analysis "${name}".`,
+    fix: meant ? `Did you mean "${meant}"?` : `The analyses are ${listOf(names, 40)}.`,
+  });
+}
+
+/** An input and an option may share a name, as `roi` does. The value is then the input's if it names files. */
+async function namesFiles(patterns: string[], spec: InputSpec): Promise<boolean> {
+  const { findSources } = await import("./sources.js");
+  const { formatOf } = await import("../formats/names.js");
+  // A file's name that is misspelt is still a file's name, and should be reported as one.
+  if (patterns.some((pattern) => formatOf(pattern) !== "unknown")) return true;
+  return findSources(patterns, { ...spec, many: undefined }).then(
+    () => true,
+    () => false,
+  );
+}
+
+export async function prepareJob(named: Analysis | string, args: Arguments): Promise<Job> {
+  const analysis = typeof named === "string" ? analysisNamed(named) : named;
+  const given = { ...args };
+  const wanted: [name: string, patterns: string[], spec: InputSpec][] = [];
+  for (const [name, spec] of Object.entries(inputsOf(analysis))) {
+    const patterns = [args[name] ?? []].flat().map(String);
+    const isOption = name in analysis.options && patterns.length > 0 && !(await namesFiles(patterns, spec));
+    given[name] = isOption ? patterns.join() : undefined;
+    if (patterns.length && !isOption) wanted.push([name, patterns, spec]);
+  }
+  const options = resolveOptions(analysis.options, given);
+  const files: Job["files"] = {};
+  for (const [name, patterns, spec] of wanted) {
+    files[name] = await (await import("./sources.js")).findSources(patterns, spec);
+  }
+  return { analysis, options, files };
+}
+
+const LEDGER = "truer/node ledger";
+
+async function watchFiles({ files }: Job, { cache, out }: JobContext) {
+  const sources: Record<string, Source[]> = {};
+  const read: Run["read"] = {};
+  if (!Object.keys(files).length) return { sources, read };
+  const { Ledger } = await import("./ledger.js");
+  const earlier = cache?.get(LEDGER);
+  const isCurrent = earlier instanceof Ledger && earlier.isCurrent;
+  // What was read from a file that has since changed must not be used again.
+  if (earlier && !isCurrent) cache?.clear();
+  const ledger = isCurrent ? earlier : new Ledger();
+  cache?.set(LEDGER, ledger);
+  ledger.hashes = out !== undefined;
+  for (const [name, found] of Object.entries(files)) {
+    sources[name] = found.map((source) => ledger.watch(source));
+    read[name] = found.map((source) => ledger.entryOf(source));
+  }
+  return { sources, read };
+}
+
+async function backgroundOf(sources: Source[], options: Arguments): Promise<Background> {
+  const { readBackground } = await import("../report/index.js");
+  if (sources.length !== 1) throw badOption("background", `${sources.length} files`, "one image");
+  return readBackground(sources[0], options);
+}
+
+/** Runs a job. Nothing is written: `saveRun` does that. */
+export async function runJob(job: Job, context: JobContext = {}): Promise<Run> {
+  const { sources: all, read } = await watchFiles(job, context);
+  const { background: backgrounds, ...sources } = all;
+  if (context.out !== undefined) {
+    const inputPaths = Object.values(read).flatMap((entries) => entries.map(({ path }) => path));
+    await (await import("./saving/check.js")).checkOut(context.out, inputPaths);
+  }
+  const background = backgrounds && (await backgroundOf(backgrounds, job.options));
+  const outcome = await runAnalysis(job.analysis, sources, job.options, context);
+  const code = await job.analysis.load();
+  return { ...outcome, job, read, background, present: () => code.present(outcome.result, outcome.maps) };
+}

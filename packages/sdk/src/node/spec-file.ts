@@ -1,0 +1,147 @@
+// From a run to its spec, and from a spec back to a job.
+import { existsSync, realpathSync } from "node:fs";
+import { stat } from "node:fs/promises";
+import { basename, dirname, join, posix, relative, resolve, sep } from "node:path";
+import type { RunContext } from "../context.js";
+import { InputError } from "../errors.js";
+import { resolveOptions } from "../registry/options.js";
+import type { Envelope } from "../registry/result.js";
+import { storedNames } from "../stored/document.js";
+import { lastingText } from "../stored/result.js";
+import { parseSpec, SPEC_FORMAT, type Spec, type SpecFile } from "../stored/spec.js";
+import { version } from "../version.js";
+import { listOf } from "../wording.js";
+import { sha256Of, sha256OfFile } from "./hash.js";
+import type { Arguments, Job, Run } from "./job.js";
+import { type Entry, hashOf, type LocatedSource } from "./ledger.js";
+import { storedFile } from "./open.js";
+import { fileSource } from "./sources.js";
+
+/** Links to folders are followed, so that ".." means the same to us and to the system. A link to a file keeps its name. */
+export const truePath = (path: string): string =>
+  existsSync(dirname(path)) ? join(realpathSync(dirname(path)), basename(path)) : path;
+
+/** Every file of a run: those given, in order, and then those that they led to. */
+export function filesOf({ read }: Run): { entry: Entry; input?: string }[] {
+  const given = Object.entries(read).flatMap(([input, entries]) => entries.map((entry) => ({ entry, input })));
+  const reached = new Set(given.map(({ entry }) => entry));
+  const givenCount = reached.size;
+  for (const entry of reached) for (const companion of entry.companions.values()) reached.add(companion);
+  return [...given, ...[...reached].slice(givenCount).map((entry) => ({ entry }))];
+}
+
+/** The spec of a run, for the real folder in which it will lie. */
+export async function specOf(run: Run, folder: string): Promise<Spec> {
+  const listed = filesOf(run);
+  const positions = new Map(listed.map(({ entry }, position) => [entry, position]));
+  const files: SpecFile[] = [];
+  for (const { entry, input } of listed) {
+    const companions = [...entry.companions].map(([as, companion]) => ({ as, file: positions.get(companion) ?? 0 }));
+    files.push({
+      input,
+      name: entry.name,
+      path: relative(folder, truePath(entry.path)).split(sep).join("/"),
+      size: entry.size,
+      sha256: await hashOf(entry),
+      companions: companions.length ? companions : undefined,
+    });
+  }
+  const { analysis, options } = run.job;
+  const resultSha256 = await sha256Of(lastingText(run.result));
+  return { analysis: analysis.name, formatVersion: SPEC_FORMAT, version, options, folder, files, resultSha256 };
+}
+
+/** Reads a spec, and finds where each of its files now is: beside the spec as before, or else where it first was. */
+export async function readSpec(path: string) {
+  const file = await storedFile(path, storedNames.spec);
+  const { spec, analysis } = await parseSpec(file);
+  const folder = dirname(realpathSync(file.name));
+  const paths = spec.files.map(
+    (each) =>
+      [folder, spec.folder].map((base) => resolve(base, each.path)).find(existsSync) ?? resolve(folder, each.path),
+  );
+  return { spec, analysis, paths };
+}
+
+export interface Replay extends Job {
+  /** The version of truer that wrote the spec. */
+  version: string;
+  /** The inputs whose bytes are no longer those in the spec. */
+  changed: string[];
+  /** Whether a result is, but for its timing, the one that was saved with the spec. */
+  reproducedBy(result: Envelope<object>): Promise<boolean>;
+}
+
+function refuse(code: string, paths: string[], fault: [one: string, many: string], fix: string): void {
+  if (!paths.length) return;
+  const problem = `${listOf(paths, 5)} ${fault[Number(paths.length > 1)]}.`;
+  throw new InputError(code, { culprit: paths[0], problem, fix });
+}
+
+/** The job that a spec describes. An input that has changed is refused, unless `allowChanged` is set. */
+export async function prepareSpec(
+  path: string,
+  context: RunContext & { allowChanged?: boolean } = {},
+): Promise<Replay> {
+  const { spec, analysis, paths } = await readSpec(path);
+  const options = resolveOptions(analysis.options, spec.options);
+  const hashes: (string | undefined)[] = [];
+  const [missing, changed] = [new Set<string>(), new Set<string>()];
+  for (const [index, { sha256 }] of spec.files.entries()) {
+    context.signal?.throwIfAborted();
+    context.onProgress?.({ stage: "Checking the inputs", done: index, total: paths.length });
+    const status = await stat(paths[index]).catch(() => undefined);
+    if (!status?.isFile()) missing.add(paths[index]);
+    else if (sha256) hashes[index] = await sha256OfFile(paths[index]);
+    if (hashes[index] !== sha256) changed.add(paths[index]);
+  }
+  refuse(
+    "input-missing",
+    [...missing],
+    ["is missing", "are missing"],
+    "Put the spec's folder and its inputs back as they lay to each other.",
+  );
+  if (!context.allowChanged) {
+    const since = "changed since the spec was written";
+    refuse(
+      "input-changed",
+      [...changed],
+      [`has ${since}`, `have ${since}`],
+      "Restore the earlier version, or add --allow-changed to analyse what is there now.",
+    );
+  }
+
+  const sourceAt = async (at: string, name: string, index?: number): Promise<LocatedSource> => {
+    const source = await fileSource(at);
+    const companions = new Map(spec.files[index ?? -1]?.companions?.map(({ as, file }) => [as, file]));
+    const sibling = async (relativePath: string) => {
+      const listed = companions.get(relativePath);
+      if (listed !== undefined) return sourceAt(paths[listed], spec.files[listed].name, listed);
+      const found = await source.sibling?.(relativePath);
+      return found && sourceAt(resolve(found.name), posix.join(posix.dirname(name), relativePath));
+    };
+    return { ...source, name, path: at, sha256: hashes[index ?? -1], sibling };
+  };
+  const files = new Map<string, LocatedSource[]>();
+  for (const [index, { input, name }] of spec.files.entries()) {
+    if (input === undefined) continue;
+    if (!files.has(input)) files.set(input, []);
+    files.get(input)?.push(await sourceAt(paths[index], name, index));
+  }
+  return {
+    analysis,
+    options,
+    files: Object.fromEntries(files),
+    version: spec.version,
+    changed: [...changed],
+    reproducedBy: async (result) => (await sha256Of(lastingText(result))) === spec.resultSha256,
+  };
+}
+
+export async function savedArguments(path: string): Promise<Arguments> {
+  const { spec, paths } = await readSpec(path);
+  const inputs = new Set(spec.files.flatMap(({ input }) => input ?? []));
+  const pathsOf = (input: string) =>
+    paths.filter((_, index) => spec.files[index].input === input).map((each) => relative(".", each));
+  return { ...spec.options, ...Object.fromEntries([...inputs].map((input) => [input, pathsOf(input)])) };
+}
