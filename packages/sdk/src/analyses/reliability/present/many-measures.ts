@@ -68,6 +68,7 @@ export function regionSection({ regions = [], sessions, maps }: ReliabilityResul
   const blocks = those<Block>([
     rows.length && {
       kind: "intervals",
+      correlation: true,
       id: "regions",
       caption: `${which}, with 95% intervals.`,
       axis,

@@ -28,7 +28,15 @@ function estimates({ icc, hierarchical, internalConsistency, splitHalf, source }
     "The model answers: how stable are the people themselves, once trial noise is gone? No real study has that reliability.";
   const caption = "Reliability, with 95% intervals.";
   return those<Block>([
-    rows.length && { kind: "intervals", id: "reliability", caption, axis: "Reliability", rows, marks: [] },
+    rows.length && {
+      kind: "intervals",
+      correlation: true,
+      id: "reliability",
+      caption,
+      axis: "Reliability",
+      rows,
+      marks: [],
+    },
     hierarchical && { kind: "text", text: questions },
   ]);
 }
@@ -149,7 +157,7 @@ function withScore({ score }: ReliabilityResult): Block[] {
   const axis = `Correlation with ${score.name}`;
   const caption = `${axis}, with 95% intervals. Noise in ${score.name} itself is not removed.`;
   return [
-    { kind: "intervals", id: "score", caption, axis, rows, marks: [] },
+    { kind: "intervals", correlation: true, id: "score", caption, axis, rows, marks: [] },
     ...modelBlocks(score.hierarchical, "score-posterior", axis, { value: score.observed.r, label: "as measured" }),
   ];
 }
