@@ -57,7 +57,8 @@ export function addProfile(
 ): void {
   addHeading(drawing, heading);
   const scale = colourScale(figure);
-  const yAxis = linearAxis([scale.low, scale.high], 4, 0.08);
+  const ends = profileOf(figure, 1).flatMap(({ positive, negative }) => [positive, negative]);
+  const yAxis = linearAxis([0, ...ends.map((feature) => figure.values[feature] ?? 0)], 4, 0.12);
   const left = PAD + yAxisWidth(yAxis);
   const box = { x: left, y: drawing.height + 2, width: drawing.width - 18 - left, height: 100 };
   const xAxis = linearAxis([numberOf(first) - 0.5, numberOf(end - 1) + 0.5], 8, 0.005);
@@ -79,7 +80,9 @@ export function addProfile(
     ],
     { stroke: MUTED, strokeWidth: 0.4 },
   );
-  const peaks = numberedPeaks(figure).filter(({ feature }) => feature >= first && feature < end);
+  // In a list, the bars already carry the numbers.
+  const numbered = figure.space.layout.kind === "list" ? [] : numberedPeaks(figure);
+  const peaks = numbered.filter(({ feature }) => feature >= first && feature < end);
   numberPeaks(
     drawing,
     peaks.map(({ id, feature }) => ({ id, at: tip(feature) })),
