@@ -36,7 +36,7 @@ function tableHtml({ id, caption, columns, rows, shown: most = MOST_ROWS }: Tabl
     rows.length > most ? ` The first ${most} of ${formatCount(rows.length)} rows; all are in tables/${id}.tsv.` : "";
   return `<figure class="table${shown.length <= 20 ? " short" : ""}">
 <figcaption><b>Table ${number}.</b> ${text(caption + cut)}</figcaption>
-<div class="scroll"><table class="${columns.length > 7 ? "wide" : columns.length < 5 ? "few" : ""}">
+<div class="scroll"><table class="${columns.length > 10 ? "widest" : columns.length > 7 ? "wide" : columns.length < 5 ? "few" : ""}">
 <thead>${line(
     "th",
     columns.map(({ label }) => label),
@@ -77,7 +77,7 @@ export function pageHtml(presentation: Presentation, result: Envelope<object>, r
     if (block.kind === "table") return tableHtml(block, ++tables);
     const { svg = "", width = 0, caption = "" } = rendered.get(block) ?? {};
     return `<figure class="picture" style="--share: ${(width / FULL_WIDTH).toFixed(3)}">
-<div class="scroll">${svg}</div>
+${svg}
 <figcaption><b>Figure ${++figures}.</b> ${text(caption)}</figcaption>
 </figure>`;
   };

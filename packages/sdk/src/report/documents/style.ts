@@ -16,14 +16,14 @@ figure { margin: 1.75rem 0; }
 figcaption { margin: .6rem 0; color: #3c4043; font-size: .875rem; line-height: 1.45; }
 figcaption b { color: var(--ink); }
 .scroll { overflow-x: auto; }
-svg { display: block; margin: 0 auto; width: calc(var(--share) * 100%); min-width: calc(var(--share) * 34rem); height: auto; }
+svg { display: block; margin: 0 auto; width: min(100%, var(--share) * 51rem); height: auto; }
 table { width: 100%; border-collapse: collapse; border-block: 1.5px solid var(--ink); font-size: .85rem; line-height: 1.35;
   font-variant-numeric: tabular-nums; overflow-wrap: normal; }
 table.few { width: auto; min-width: 60%; }
 th, td { padding: .32rem .5rem; text-align: left; vertical-align: top; }
 th { border-bottom: 1px solid var(--ink); vertical-align: bottom; }
 td { white-space: nowrap; }
-td.long { min-width: 11rem; white-space: normal; overflow-wrap: anywhere; }
+td.long { min-width: 15rem; white-space: normal; overflow-wrap: anywhere; }
 tbody tr + tr td { border-top: 1px solid #eceef0; }
 .number { text-align: right; }
 .number + :not(.number) { padding-left: 1rem; }
@@ -42,10 +42,10 @@ dd { margin: 0; }
   .picture, .table.short, tr { break-inside: avoid; }
   p { orphans: 3; widows: 3; }
   .scroll { overflow: visible; }
-  svg { min-width: 0; }
+  svg { max-height: 15.5cm; }
   th, td { padding-inline: .3rem; }
-  table.wide { font-size: .75rem; }
-  table.wide td { white-space: normal; }
+  table.wide, table.widest { font-size: .75rem; }
+  table.widest td { white-space: normal; }
   td.long { min-width: 6rem; }
   a { color: inherit; text-decoration: none; }
 }

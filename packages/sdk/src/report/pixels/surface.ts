@@ -56,7 +56,7 @@ function lightOf({ coordinates: at, triangles }: Mesh, axis: number): Float32Arr
 const ANALYSED_GREY = 236;
 const UNANALYSED_GREY = 190;
 
-/** Fills triangles nearest first by a depth buffer. Each pixel takes its nearest vertex's feature. */
+/** Fills the triangles, and returns the depth of the nearest at each pixel. Each pixel takes its nearest vertex's feature. */
 function fill(plate: Plate, mesh: Mesh, screen: Float32Array[], lights: Float32Array, featureOf: Int32Array) {
   const { width, height, features, greys } = plate;
   const [xs, ys, zs] = screen;
@@ -101,7 +101,7 @@ function picturesOf(figure: BrainFigure, scale: ColourScale, part: Part, mesh: M
   const lights = lightOf(mesh, toward);
   const featureOf = new Int32Array(lights.length).fill(-1);
   for (let feature = part.first; feature < part.end; feature++) featureOf[part.siteOf(feature)] = feature;
-  return views.map(({ name, sign }) => {
+  const rendered = views.map(({ name, sign }) => {
     const project = (axis: number, factor: number, offset: number) =>
       lights.map((_, vertex) => (mesh.coordinates[3 * vertex + axis] - centre[axis]) * factor + offset);
     const screen = [
@@ -111,17 +111,22 @@ function picturesOf(figure: BrainFigure, scale: ColourScale, part: Part, mesh: M
     ];
     const plate = blankPlate(width, height);
     const depths = fill(plate, mesh, screen, lights, featureOf);
+    const sight = (vertex: number) => {
+      const [x, y, depth] = screen.map((values) => values[vertex]);
+      const within = (value: number, count: number) => Math.max(0, Math.min(count - 1, Math.round(value)));
+      const cover = depths[within(x, width) + width * within(y, height)] - depth;
+      return { point: { x: x + 0.5, y: y + 0.5 }, cover: Math.max(0, cover) };
+    };
+    return { name, sight, pixels: paint(figure, scale, plate, box) };
+  });
+  return rendered.map(({ name, sight, pixels }) => {
+    // A peak down in a sulcus is hidden from both sides, so it is marked where the least cortex covers it.
     const locate = (feature: number) => {
       if (feature < part.first || feature >= part.end) return undefined;
-      const [x, y, depth] = screen.map((values) => values[part.siteOf(feature)]);
-      const within = (value: number, count: number) => Math.max(0, Math.min(count - 1, Math.round(value)));
-      // A peak down in a sulcus is hidden from both sides; it is marked on the side it lies nearer to.
-      const hiddenBy = depths[within(x, width) + width * within(y, height)] - depth;
-      return views.length === 1 || hiddenBy < 0.02 * size[toward] || (depth > 0 && hiddenBy < 0.5 * size[toward])
-        ? { x: x + 0.5, y: y + 0.5 }
-        : undefined;
+      const { point, cover } = sight(part.siteOf(feature));
+      return rendered.every((other) => other.sight(part.siteOf(feature)).cover >= cover) ? point : undefined;
     };
-    return { ...paint(figure, scale, plate, box), title: name, peaks: peaksIn(figure, locate), locate };
+    return { ...pixels, title: name, peaks: peaksIn(figure, locate), locate };
   });
 }
 

@@ -112,6 +112,7 @@ function circularText(scored: Scored): string | undefined {
     : `the mean signal of ${ruleOf(result, circular.features)}, chosen and measured in the same people`;
   return sentences(
     `Circular, ${sizeOf(effect, circular)}: ${region}. Selection inflates it, so do not report it as an effect size.`,
+    effect.peak.r < 0 && "Negative effects enter it with their sign reversed, so it is positive either way.",
     shuffled &&
       `With no effect at all, ${nullData(scored)} give ${sizeOf(effect, shuffled)} on average by the same procedure.`,
   );

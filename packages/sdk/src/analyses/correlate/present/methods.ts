@@ -1,4 +1,6 @@
+import type { Settings } from "../../../registry/options.js";
 import type { Presentation } from "../../../report/presentation.js";
+import type { studyOptions } from "../../../study/specs.js";
 import { countOf, formatCount, formatR, listOf } from "../../../wording.js";
 import type { CorrelateResult } from "../result.js";
 import { droppedByReason, sampleOf } from "./checks.js";
@@ -22,17 +24,24 @@ import {
 
 const all = (items: readonly string[]) => listOf(items, Number.POSITIVE_INFINITY);
 
+/** How the files were read. A study that was made from arrays has none of this. */
+type Reading = Partial<Settings<typeof studyOptions>>;
+
 function sample(result: CorrelateResult): string {
-  const { dropped, settings } = result;
-  const { minPeople, mask } = { ...settings, ...result.timing.paths } as { minPeople?: number; mask?: string[] };
+  const { dropped, timing } = result;
+  const { minPeople, smooth, where, features } = result.settings as Reading;
   const reasons = droppedByReason(result).map(([reason, ids]) => `${reason}, n = ${formatCount(ids.length)}`);
-  const limits = [
-    mask?.length && "within a mask",
+  const covered = sentences(
+    featureCount(result, result.features),
+    timing.paths?.mask?.length && "within a mask",
+    features?.length && `matching ${features}`,
     minPeople && `that were non-zero in at least ${people(minPeople)}`,
-  ].filter(Boolean);
+  );
   return sentences(
-    `We analysed ${sampleOf(result)}${dropped.length ? `, after excluding ${formatCount(dropped.length)} (${reasons.join("; ")})` : ""}.`,
-    `The analysis covered ${[featureCount(result, result.features), ...limits].join(" ")}.`,
+    `We analysed ${sampleOf(result)}${where ? ` with ${where}` : ""}${dropped.length ? `, after excluding ${formatCount(dropped.length)} (${reasons.join("; ")})` : ""}.`,
+    `The analysis covered ${covered}.`,
+    timing.paths?.paired?.length && "Each person's second map was subtracted from their first.",
+    smooth && `Maps were smoothed within the mask by a Gaussian kernel of ${smooth} mm full width at half maximum.`,
   );
 }
 

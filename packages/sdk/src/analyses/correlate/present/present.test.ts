@@ -124,6 +124,15 @@ test("groups are compared by Cohen's d, with the direction spelt out", async () 
   expect(blocks.find(({ kind }) => kind === "intervals").axis).toBe("Cohen's d");
 });
 
+test("the methods say how the files were read", async () => {
+  const { result } = await presented(noise, adjusted);
+  const { methods } = wordsOf({
+    ...result,
+    settings: { ...result.settings, smooth: 6, where: "age > 18", minPeople: 10 },
+  });
+  expect(methods).toMatch(/40 people with age > 18\..*non-zero in at least 10 people\..*kernel of 6 mm/);
+});
+
 test("no side is claimed when the files record none", async () => {
   const { maps, score } = simulated({ people: 40, features: 216, planted: 12, strength: 1.5 });
   const study = createStudy({

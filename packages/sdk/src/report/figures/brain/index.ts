@@ -25,7 +25,10 @@ function addSurfaces(drawing: Drawing, figure: BrainFigure): string[] {
         ]
       : [];
   for (let at = 2 * rows.length; at < pictures.length; at += 2) rows.push(pictures.slice(at, at + 2));
-  for (const row of rows) addPictureRow(drawing, figure, row, SURFACE_ZOOM);
+  for (const row of rows) {
+    drawing.height += PAD;
+    addPictureRow(drawing, figure, row, SURFACE_ZOOM);
+  }
   const bare = partsOf(figure.space).filter(({ grid, mesh, first, end }) => !grid && !mesh && end > first);
   for (const { structure, first, end, siteOf } of bare) {
     const heading = { left: "Left hemisphere", right: "Right hemisphere", unknown: "Surface" }[structure ?? "unknown"];
