@@ -4,6 +4,7 @@ import type { Envelope } from "../registry/result.js";
 import type { Background } from "./pixels/backdrop.js";
 import type { Figure, Presentation } from "./presentation.js";
 
+export { placeName } from "../study/place-name.js";
 export type { Background } from "./pixels/backdrop.js";
 export { type ColourScale, colourOver, colourScale, hexOf, type Rgb } from "./pixels/colour-scale.js";
 export { profileOf, type RankedFeature, strongestFeatures } from "./pixels/features.js";
@@ -13,7 +14,7 @@ export { glassOf, PLANE_AXES, type Plane, pixelMmToFit, sliceOf } from "./pixels
 export { surfacePictures } from "./pixels/surface.js";
 export { type Volume, volumeOf } from "./pixels/volume.js";
 export type * from "./presentation.js";
-export { placeName, plainText } from "./text.js";
+export { plainText } from "./text.js";
 
 /** Reads an anatomical image to draw behind slices. Call it before a long run, so that a bad file fails early. */
 export const readBackground = async (source: Source, options?: MapOptions): Promise<Background> =>

@@ -1,5 +1,5 @@
 import type { Block, Presentation, Section, Tone } from "../../report/presentation.js";
-import { placeName } from "../../report/text.js";
+import { placeName } from "../../study/place-name.js";
 import type { MapSet } from "../../study/study.js";
 import { countOf, formatR } from "../../wording.js";
 import { present as presentCorrelation } from "../correlate/present/index.js";

@@ -1,7 +1,7 @@
 // Views that need no geometry, and so suit any space.
 import { placeOf } from "../../study/place.js";
+import { placeName } from "../../study/place-name.js";
 import type { BrainFigure } from "../presentation.js";
-import { placeName } from "../text.js";
 import { colourOver, colourScale, type Rgb } from "./colour-scale.js";
 import { outranks } from "./picture.js";
 

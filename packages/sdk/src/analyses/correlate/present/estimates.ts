@@ -1,5 +1,5 @@
 import type { Block, ScatterFigure, Tone } from "../../../report/presentation.js";
-import { placeName } from "../../../report/text.js";
+import { placeName } from "../../../study/place-name.js";
 import { formatR } from "../../../wording.js";
 import { remedyTexts } from "./remedies.js";
 import {

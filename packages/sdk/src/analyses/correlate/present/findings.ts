@@ -1,5 +1,5 @@
 import type { Block, TableBlock } from "../../../report/presentation.js";
-import { placeName } from "../../../report/text.js";
+import { placeName } from "../../../study/place-name.js";
 import type { MapSet } from "../../../study/study.js";
 import { countOf, formatCount, formatP, formatR, listOf } from "../../../wording.js";
 import type { Cluster, Corrected, Peak } from "../result.js";

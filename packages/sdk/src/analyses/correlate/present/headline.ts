@@ -1,4 +1,4 @@
-import { placeName } from "../../../report/text.js";
+import { placeName } from "../../../study/place-name.js";
 import { countOf, formatCount, formatP, formatR, listOf } from "../../../wording.js";
 import type { CorrelateResult, Effect } from "../result.js";
 import { remedySentence } from "./remedies.js";
