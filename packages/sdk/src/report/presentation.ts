@@ -63,8 +63,8 @@ export interface IntervalsFigure {
   axis: string;
   /** The values are correlations, and are printed as such: .12 and not 0.123. */
   correlation?: boolean;
-  /** A `note` is a few words on what the row estimates. */
-  rows: { label: string; value: number; ci?: [number, number]; tone: Tone; note?: string }[];
+  /** A `note` is a few words on what the row estimates. `truth` is that value itself, known in a simulation. */
+  rows: { label: string; value: number; ci?: [number, number]; tone: Tone; note?: string; truth?: number }[];
   /** Lines across all rows, such as the reliability ceiling. */
   marks: Mark[];
 }

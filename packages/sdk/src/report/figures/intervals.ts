@@ -3,15 +3,29 @@ import { fitText, widest, wrapText } from "../drawing/metrics.js";
 import type { IntervalsFigure } from "../presentation.js";
 import { drawXAxis, labelMarks, X_AXIS_HEIGHT } from "./axes.js";
 import { linearAxis, numberLabel, positionOn } from "./scales.js";
-import { MIDLINE, MUTED, PAD, RULE, TONES, WHITE } from "./theme.js";
+import { MIDLINE, MUTED, PAD, RULE, TONES, TRUTH, WHITE } from "./theme.js";
 
 const LABEL = { size: 8.5, bold: true };
 const NOTE = { size: 7.5, colour: MUTED };
 const WIDEST_LABEL = 175;
 
+/** A small arrowhead whose tip is at the point. */
+const drawTruth = (drawing: Drawing, x: number, y: number) =>
+  drawing.polygon(
+    [
+      [x, y],
+      [x + 2.8, y + 5],
+      [x - 2.8, y + 5],
+    ],
+    { fill: TRUTH },
+  );
+
 export function drawIntervals({ axis: title, rows, marks, correlation }: IntervalsFigure): Drawing {
   const drawing = new Drawing();
-  const values = [...rows.flatMap(({ value, ci = [] }) => [value, ...ci]), ...marks.map(({ value }) => value)];
+  const values = [
+    ...rows.flatMap(({ value, ci = [], truth = 0 }) => [value, truth, ...ci]),
+    ...marks.map(({ value }) => value),
+  ];
   const axis = linearAxis([0, ...values], 6, 0.05);
   const decimals = correlation ? 2 : Math.max(0, 2 - Math.floor(Math.log10(Math.max(axis.high, -axis.low) * 1.5)));
   const trim = (text: string) => (correlation ? text.replace(/^(−?)0\./, "$1.") : text);
@@ -60,7 +74,7 @@ export function drawIntervals({ axis: title, rows, marks, correlation }: Interva
   lines(top + height);
 
   let y = top;
-  for (const [at, { value, ci, tone, note }] of rows.entries()) {
+  for (const [at, { value, ci, tone, note, truth }] of rows.entries()) {
     const [colour, middle] = [TONES[tone], y + 4 + textHeights[at] / 2];
     for (const [line, text] of labels[at].entries()) drawing.text(text, PAD, y + 12 + 10 * line, LABEL);
     if (note) drawing.text(fitText(note, labelWidth, NOTE), PAD, y + 11.5 + 10 * labels[at].length, NOTE);
@@ -72,6 +86,7 @@ export function drawIntervals({ axis: title, rows, marks, correlation }: Interva
         ],
         { stroke: colour, strokeWidth: 1.6 },
       );
+    if (truth !== undefined) drawTruth(drawing, x(truth), middle + 4.5);
     // Hollow markers keep the estimates that are not to be trusted apart in greyscale too.
     const hollow = tone === "biased" || tone === "noise";
     drawing.circle(x(value), middle, 3, { fill: hollow ? WHITE : colour, stroke: colour, strokeWidth: 1.4 });
@@ -80,6 +95,10 @@ export function drawIntervals({ axis: title, rows, marks, correlation }: Interva
     y += textHeights[at] + 8;
   }
   drawXAxis(drawing, axis, { x: left, y: top, width, height }, title);
+  if (rows.some(({ truth }) => truth !== undefined)) {
+    drawTruth(drawing, PAD + 3, top + height + 7);
+    drawing.text("True value", PAD + 10, top + height + 12, NOTE);
+  }
   drawing.height = top + height + X_AXIS_HEIGHT + PAD;
   return drawing;
 }

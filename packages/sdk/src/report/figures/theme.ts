@@ -7,7 +7,8 @@ export const TONES: Record<Tone, string> = {
   noise: "#8a8a8a",
   neutral: "#333333",
 };
-const SPARE = ["#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#882255", "#999933"];
+export const TRUTH = "#009e73";
+const SPARE = [TRUTH, "#cc79a7", "#e69f00", "#56b4e9", "#882255", "#999933"];
 
 export const MUTED = "#5f6368";
 export const RULE = "#e4e4e4";

@@ -21,15 +21,14 @@ const HIGH_INFLATION = 5;
 
 function modelText({ result, effect }: Scored): string {
   const { covariates, df, terms, varianceInflation, influential } = effect.model;
-  const who = influential
-    .slice(0, 3)
-    .map(({ id, rWithout }) => `${formatR(rWithout)} without ${/^\d+$/.test(id) ? "person " : ""}${id}`);
+  const change = ({ rWithout }: (typeof influential)[number]) => Math.abs(rWithout - effect.peak.r);
+  const [most] = influential.toSorted((a, b) => change(b) - change(a));
   return sentences(
     `The test${result.otherScores.length ? ` of ${effect.score}` : ""} has ${terms > 1 ? `${terms} and ` : ""}${formatCount(df)} degrees of freedom${covariates.length ? `, adjusting for ${listOf(covariatesOf(effect.model))}` : ""}.`,
     covariates.length &&
       `The variance inflation factor is ${decimal(varianceInflation)}${varianceInflation > HIGH_INFLATION ? ": the covariates predict most of the tested term, which leaves little to test" : ""}.`,
-    who.length
-      ? `Influence: the peak's ${symbolOf(effect)} of ${formatR(effect.peak.r)} becomes ${listOf(who, 3)}.`
+    most
+      ? `Of the influential people, ${/^\d+$/.test(most.id) ? "person " : ""}${most.id} matters most: without them, the peak's ${symbolOf(effect)} of ${formatR(effect.peak.r)} is ${formatR(most.rWithout)}.`
       : "No one person has a large influence on the peak.",
   );
 }

@@ -115,6 +115,7 @@ function circularText(scored: Scored): string | undefined {
     effect.peak.r < 0 && "Negative effects enter it with their sign reversed, so it is positive either way.",
     shuffled &&
       `With no effect at all, ${nullData(scored)} give ${sizeOf(effect, shuffled)} on average by the same procedure.`,
+    shuffled && shuffled.r > circular.r && "Chance can outdo a real effect here, so this comparison is not a test.",
   );
 }
 
