@@ -13,7 +13,7 @@ const sdkInPlace: Plugin = {
 
 await rm("dist", { recursive: true, force: true });
 await build({
-  entryPoints: { cli: "src/cli.ts" },
+  entryPoints: { cli: "src/cli.ts", "session-worker": "src/dashboard/session/worker.ts" },
   outdir: "dist",
   bundle: true,
   splitting: true,

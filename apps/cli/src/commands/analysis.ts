@@ -1,8 +1,13 @@
-import { type Analysis, flagOf, resolveOptions } from "@truer/sdk";
+import { type Analysis, flagOf, InputError, resolveOptions } from "@truer/sdk";
 import { type Arguments, inputsOf, prepareJob } from "@truer/sdk/node";
 import { type Command, Option } from "commander";
+import { canInteract, print, textWidth } from "../output.js";
+import { commandLines, commandOf } from "../text/command-line.js";
+import { faint } from "../text/style.js";
 import { execute, type RunFlags } from "./execute.js";
 import { groups, inputFlag, optionFlags, runFlags } from "./flags.js";
+
+type Flags = RunFlags & { seed?: string; interview?: boolean };
 
 const seedSpec = { kind: "integer", min: 0, description: "Seed" } as const;
 
@@ -14,6 +19,7 @@ function flagsOf(analysis: Analysis): Option[] {
     ...Object.entries(analysis.options).flatMap(([name, spec]) => (name in inputs ? [] : optionFlags(name, spec))),
     ...runFlags(),
   ];
+  if (analysis.questions) flags.unshift(new Option("--interview", "Ask for what is missing, question by question"));
   if (!analysis.options.seed) {
     flags.push(new Option("--seed <N>", "Has no effect: nothing here is random").helpGroup(groups.advanced));
   }
@@ -36,6 +42,22 @@ function argumentsOf(analysis: Analysis, command: Command): Arguments {
   return args;
 }
 
+function wantsInterview({ questions, inputs }: Analysis, args: Arguments, { interview, json }: Flags): boolean {
+  if (!questions?.length || interview) return Boolean(interview);
+  const isBare = [questions[0].option, ...Object.keys(inputs)].every((name) => args[name] === undefined);
+  return isBare && !json && canInteract();
+}
+
+async function answersTo(analysis: Analysis, given: Arguments, { out }: Flags): Promise<Arguments | undefined> {
+  if (!canInteract()) {
+    const fix = `Give the answers as options: see truer ${analysis.name} --help.`;
+    throw new InputError("no-terminal", { culprit: "--interview", problem: "--interview needs a terminal.", fix });
+  }
+  const args = await (await import("../dashboard/index.js")).askQuestions(analysis, given);
+  if (args) print([...commandLines(commandOf(analysis, args, out), textWidth()).map(faint), ""]);
+  return args;
+}
+
 export function addAnalysis(program: Command, analysis: Analysis): void {
   const { name, description, example, positional, inputs, options } = analysis;
   const command = program.command(name).description(description).addHelpText("after", `\nExample:\n  ${example}`);
@@ -48,9 +70,11 @@ export function addAnalysis(program: Command, analysis: Analysis): void {
   }
   for (const flag of flagsOf(analysis)) command.addOption(flag);
   command.action(async () => {
-    const flags = command.opts<RunFlags & { seed?: string }>();
+    const flags = command.opts<Flags>();
     if (!options.seed) resolveOptions({ seed: seedSpec }, { seed: flags.seed });
-    const args = argumentsOf(analysis, command);
+    const given = argumentsOf(analysis, command);
+    const args = wantsInterview(analysis, given, flags) ? await answersTo(analysis, given, flags) : given;
+    if (!args) return;
     await execute(flags, () => prepareJob(analysis, args));
   });
 }

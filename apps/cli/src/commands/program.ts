@@ -1,5 +1,6 @@
 import { analyses, InputError, version } from "@truer/sdk";
 import { Command, CommanderError } from "commander";
+import { canInteract } from "../output.js";
 import { addAnalysis } from "./analysis.js";
 import { addStoredCommands } from "./stored.js";
 
@@ -37,7 +38,8 @@ export async function runProgram(args: string[]): Promise<void> {
   for (const analysis of named.length ? named : analyses) addAnalysis(program, analysis);
   addStoredCommands(program);
 
-  if (!args.length) return program.outputHelp();
+  if (!args.length)
+    return canInteract() ? (await import("../dashboard/index.js")).openDashboard() : program.outputHelp();
   try {
     await program.parseAsync(args, { from: "user" });
   } catch (error) {

@@ -2,7 +2,7 @@
 import { version } from "@truer/sdk";
 import { openResult, prepareSpec, type Replay } from "@truer/sdk/node";
 import type { Command } from "commander";
-import { remark } from "../output.js";
+import { canInteract, remark } from "../output.js";
 import { execute, type RunFlags, show } from "./execute.js";
 import { jsonFlag, runFlags } from "./flags.js";
 
@@ -19,6 +19,7 @@ async function rerun(path: string, flags: RunFlags & { allowChanged?: boolean })
 }
 
 async function open(path: string, { json }: { json?: boolean }): Promise<void> {
+  if (canInteract() && !json) return (await import("../dashboard/index.js")).openDashboard(path);
   const { result, presentation } = await openResult(path);
   show(result, () => presentation, json);
 }

@@ -28,7 +28,7 @@ export const shareDone = ({ done, total }: Progress): number => (total > 0 ? Mat
 
 /** Empty until the stage has run long enough to tell. */
 export function timeLeft({ done, total, doneAtStart, startedAt, updatedAt }: StageState, now = Date.now()): string {
-  if (done <= doneAtStart || done >= total || updatedAt - startedAt < 300) return "";
+  if (done - doneAtStart < total / 200 || done >= total || updatedAt - startedAt < 500) return "";
   const remaining = ((updatedAt - startedAt) * (total - done)) / (done - doneAtStart) - (now - updatedAt);
   return `${duration(remaining / 1000)} left`;
 }

@@ -1,0 +1,73 @@
+import type { TableBlock } from "@truer/sdk";
+import type { Background, BrainFigure } from "@truer/sdk/report";
+import { clip, padEnd, padStart } from "../../text/lines.js";
+import { captionLines } from "../../text/presentation.js";
+import { faint } from "../../text/style.js";
+import { columnGroups, columnWidths } from "../../text/table.js";
+import { Cursor } from "../cursor.js";
+import type { Hint, Key, Screen, Size, View } from "../screen.js";
+import { type BrainView, viewsOf } from "./brain-views.js";
+
+/** A brain figure above the table of its clusters. The figure follows the selected row. */
+export class BrainPage implements Screen {
+  readonly #cursor = new Cursor();
+  #made?: BrainView[];
+  #open = 0;
+
+  constructor(
+    readonly title: string,
+    private readonly figure: BrainFigure & { caption: string },
+    private readonly table: TableBlock | undefined,
+    private readonly background?: Background,
+  ) {}
+
+  get #views(): BrainView[] {
+    this.#made ??= viewsOf(this.figure, this.background);
+    return this.#made;
+  }
+
+  press(key: Key): void {
+    const views = this.#views;
+    const rows = this.table?.rows ?? [];
+    if (key === "v") this.#open = (this.#open + 1) % views.length;
+    if (views[this.#open].press?.(key)) return;
+    if (!this.#cursor.press(key === "n" ? "down" : key === "p" ? "up" : key, rows.length)) return;
+    const peak = this.figure.peaks.find(({ id }) => id === Number.parseInt(rows[this.#cursor.index]?.[0], 10));
+    if (!peak) return;
+    const shows = views.map((view) => view.goTo(peak.feature));
+    if (!shows[this.#open]) this.#open = Math.max(0, shows.indexOf(true));
+  }
+
+  /** One line a row, and the columns that fit. The whole table is on its own page. */
+  #tableLines(table: TableBlock, { width, height }: Size): string[] {
+    const widths = columnWidths(table, width - 2);
+    const [group] = columnGroups(widths, width - 2);
+    const line = (cells: string[]) =>
+      group
+        .map((at) => (table.columns[at].numeric ? padStart : padEnd)(clip(cells[at] ?? "", widths[at]), widths[at]))
+        .join("  ");
+    return [
+      `  ${faint(line(table.columns.map(({ label }) => label)))}`,
+      ...this.#cursor.lines(table.rows, height - 1, line),
+    ];
+  }
+
+  view({ width, height }: Size): View {
+    const { table } = this;
+    const view = this.#views[this.#open];
+    const rowCount = table?.rows.length ?? 0;
+    const reserved = rowCount ? 1 + Math.min(rowCount, Math.max(3, Math.floor(height / 5))) : 0;
+    const picture = view.lines({ width, height: height - reserved });
+    const gap = picture.length + (rowCount ? rowCount + 1 : 0) < height ? [""] : [];
+    const room = height - picture.length - gap.length;
+    const below =
+      table && rowCount ? this.#tableLines(table, { width, height: room }) : captionLines(this.figure.caption, width);
+    const hints: (Hint | false)[] = [
+      ...view.hints,
+      rowCount > 0 && [view.press ? "n p" : "↑↓", "cluster"],
+      this.#views.length > 1 && ["v", "view"],
+    ];
+    const lines = [...picture, ...gap, ...(below.length <= room ? below : [])];
+    return { lines, hints: hints.filter((hint) => !!hint) };
+  }
+}

@@ -1,0 +1,66 @@
+// Lays any presentation out as pages. Nothing here knows which analysis it came from.
+import type { Block, Section, TableBlock } from "@truer/sdk";
+import { intervalLines } from "../../text/intervals.js";
+import { paragraphs, wrap } from "../../text/lines.js";
+import { blockLines, captionLines, warningLines } from "../../text/presentation.js";
+import { faint, strong } from "../../text/style.js";
+import { histogramLines } from "../figures/histogram.js";
+import { curveLines, scatterLines } from "../figures/plot.js";
+import type { Screen, Size } from "../screen.js";
+import type { Shown } from "../session/session.js";
+import { BrainPage } from "./brain.js";
+import { ScrollPage } from "./scroll.js";
+
+const WIDEST_TEXT = 110;
+const TALLEST_FIGURE = 24;
+
+function linesOf(block: Block, size: Size): string[] {
+  const width = Math.min(size.width, WIDEST_TEXT);
+  if (block.kind === "text" || block.kind === "intervals") return blockLines(block, width);
+  if (block.kind === "table") return blockLines(block, size.width, true);
+  if (block.kind === "brain") return [];
+  const caption = captionLines(block.caption, width);
+  const room = { width, height: Math.min(TALLEST_FIGURE, size.height - Math.min(3, caption.length + 1)) };
+  if (block.kind === "scatter") return [...scatterLines(block, room), ...caption];
+  return [...(block.kind === "curves" ? curveLines(block, room) : histogramLines(block, room)), ...caption];
+}
+
+/** The answer, its first figure of estimates, and the warnings. */
+function summaryPage({ presentation, warnings }: Shown): Screen {
+  const estimates = presentation.sections.flatMap(({ blocks }) => blocks).find((block) => block.kind === "intervals");
+  const firstSection = !estimates && presentation.sections[0];
+  return new ScrollPage(warnings.length ? `Summary (${warnings.length}!)` : "Summary", (size) => {
+    const width = Math.min(size.width, WIDEST_TEXT);
+    return paragraphs([
+      [...wrap(presentation.title, width).map(strong), ...wrap(presentation.headline.join(" "), width)],
+      estimates ? intervalLines(estimates, width) : [],
+      warningLines(warnings, width),
+      ...(firstSection ? firstSection.blocks.map((block) => linesOf(block, size)) : []),
+    ]);
+  });
+}
+
+export function pagesOf(shown: Shown): Screen[] {
+  const { sections, methods, references } = shown.presentation;
+  const blocks = sections.flatMap((section) => section.blocks);
+  const tableOf = (id: string) =>
+    blocks.find((block): block is TableBlock => block.kind === "table" && block.locates === id);
+  const isInSummary = (section: Section) => section === sections[0] && !blocks.some(({ kind }) => kind === "intervals");
+
+  function pagesOfSection(section: Section): Screen[] {
+    const brains = section.blocks.filter((block) => block.kind === "brain");
+    const others = isInSummary(section) ? [] : section.blocks.filter((block) => block.kind !== "brain");
+    const pages = brains.map((figure) => new BrainPage(section.title, figure, tableOf(figure.id), shown.background));
+    const title = brains.length ? "In words" : section.title;
+    const rest = new ScrollPage(title, (size) => paragraphs(others.map((block) => linesOf(block, size))));
+    return others.length ? [...pages, rest] : pages;
+  }
+  const methodsPage = new ScrollPage("Methods", (size) => {
+    const width = Math.min(size.width, WIDEST_TEXT);
+    return paragraphs([
+      ...methods.map((text) => wrap(text, width)),
+      ...references.map((text) => wrap(text, width).map(faint)),
+    ]);
+  });
+  return [summaryPage(shown), ...sections.flatMap(pagesOfSection), ...(methods.length ? [methodsPage] : [])];
+}
