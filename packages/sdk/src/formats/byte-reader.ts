@@ -1,3 +1,4 @@
+import { compression } from "#platform/gzip";
 import { inflateChunks, isGzip, joinBytes, readBytes } from "./bytes.js";
 import { truncated } from "./faults.js";
 import { checkLimit, limits, MOST_INFLATION } from "./limits.js";
@@ -9,6 +10,9 @@ const EMPTY = new Uint8Array(0);
 export class ByteReader {
   private pending: Uint8Array = EMPTY;
   private scratch: Uint8Array = EMPTY;
+  /** The inflater's buffers that have been read from, oldest first. */
+  private readonly inflated: ArrayBuffer[] = [];
+  private verified = false;
 
   constructor(
     readonly name: string,
@@ -55,6 +59,7 @@ export class ByteReader {
       } else {
         filled = this.keep(this.pending, filled, count);
         this.pending = next;
+        this.release();
       }
     }
     const last = this.pending.subarray(0, count - filled);
@@ -71,6 +76,7 @@ export class ByteReader {
     while (left > this.pending.length) {
       left -= this.pending.length;
       this.pending = await this.nextChunk();
+      this.release();
     }
     this.pending = this.pending.subarray(left);
   }
@@ -83,6 +89,14 @@ export class ByteReader {
       trailing += chunk.length;
       checkLimit(this.name, trailing, limits.trailingBytes, "bytes after the end of its data");
     }
+    this.verified = true;
+  }
+
+  /** Frees the inflated memory behind all that has been read. */
+  release(): void {
+    // Until the stream ends, the newest buffer may still be filling.
+    const spent = this.inflated.splice(0, this.inflated.length - (this.verified ? 0 : 1));
+    for (const buffer of spent) compression.release?.(buffer);
   }
 
   async close(): Promise<void> {
@@ -102,6 +116,8 @@ export class ByteReader {
   private async nextChunk(): Promise<Uint8Array> {
     const next = await this.chunks.next();
     if (next.done) throw truncated(this.name);
+    const buffer = next.value.buffer as ArrayBuffer;
+    if (this.packed && this.inflated.at(-1) !== buffer) this.inflated.push(buffer);
     return next.value;
   }
 

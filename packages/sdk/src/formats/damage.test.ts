@@ -56,8 +56,8 @@ async function readAll(source, array) {
   if (formatOf(source.name) === "mesh") return readMesh(source);
   if (formatOf(source.name) === "array") {
     const { shape, values } = await readArray(source, { array });
-    expect(values).toHaveLength(shape.reduce((product, side) => product * side, 1));
-    return { shape, values: [...values] };
+    expect(values.length).toBe(shape.reduce((product, side) => product * side, 1));
+    return { shape, values };
   }
   const file = await openMaps(source);
   const maps = await mapsOf(file);

@@ -16,6 +16,8 @@ export const limits = {
   mapsPerFile: 1_000_000,
   /** One array of a MATLAB v7.3 file. */
   hdf5ArrayBytes: GB,
+  /** A sparse matrix is filled in, however small its file. This is a connectome of 5,000 nodes. */
+  sparseCells: 25_000_000,
   /** A GIFTI file, or the XML in a CIFTI file. */
   textBytes: 500 * MB,
   xmlTags: 2_000_000,

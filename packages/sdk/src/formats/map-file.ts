@@ -20,7 +20,7 @@ export interface MapFile {
   /** Names of integer values, when the file is an atlas that carries them. */
   labels?: Map<number, string>;
   warnings: Warning[];
-  /** Each map in turn, scaled and in element order. An array is read-only, and may be reused for the next map. */
+  /** Each map in turn, scaled and in element order. An array is read-only, and lasts only until the loop moves on. */
   maps(): AsyncIterable<NumericArray>;
   /** Writes results in this file's own space and format. */
   write: MapWriter;

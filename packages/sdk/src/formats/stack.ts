@@ -48,6 +48,7 @@ export function pieceReader({ source, offset, encodings }: Run, length: number, 
         if (left <= pieceLength) await reader.verify();
         yield decode(bytes, encoding);
       }
+      reader.release();
     } finally {
       await reader.close();
     }

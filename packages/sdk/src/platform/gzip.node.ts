@@ -1,6 +1,11 @@
 import { promisify } from "node:util";
+import { MessageChannel, type MessagePort } from "node:worker_threads";
 import * as zlib from "node:zlib";
 import type { Compression } from "../formats/compression.js";
+
+/** Smaller buffers may be slices of a pool that all of Node shares. */
+const LEAST_RELEASED_BYTES = 1 << 18;
+let closedPort: MessagePort | undefined;
 
 export const compression: Compression = {
   async *inflate(chunks, wrapper, chunkSize) {
@@ -59,5 +64,15 @@ export const compression: Compression = {
     const options = { level: zlib.constants.Z_BEST_SPEED, chunkSize: 1 << 20 };
     const packed = await promisify(wrapper === "gzip" ? zlib.gzip : zlib.deflate)(bytes, options);
     return new Uint8Array(packed);
+  },
+
+  // The collector lets tens of megabytes of dead buffers pile up. One that is sent to a closed port goes at once.
+  release(buffer) {
+    if (buffer.byteLength < LEAST_RELEASED_BYTES) return;
+    if (!closedPort) {
+      closedPort = new MessageChannel().port1;
+      closedPort.close();
+    }
+    closedPort.postMessage(null, [buffer]);
   },
 };

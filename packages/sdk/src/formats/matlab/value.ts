@@ -33,7 +33,7 @@ export function valueCounter(file: string): (depth: number) => void {
 /** Fills in a sparse matrix. Column c has the entries from starts[c] up to starts[c + 1]. */
 export function densify(file: string, shape: number[], [rows, starts, entries]: NumericArray[]): Float64Array {
   const [height, width] = shape;
-  checkLimit(file, 8 * height * width, limits.wholeBytes, "bytes in one array");
+  checkLimit(file, height * width, limits.sparseCells, "cells in a sparse matrix");
   const corrupt = () => damaged(file, "one of its sparse matrices is corrupt");
   if (shape.length !== 2 || starts.length !== width + 1 || starts[0] !== 0) throw corrupt();
   const values = new Float64Array(height * width);
