@@ -1,3 +1,4 @@
+export * from "./analyses/apply/index.js";
 export * from "./analyses/audit/index.js";
 export * from "./analyses/clustsim/index.js";
 export * from "./analyses/correlate/index.js";

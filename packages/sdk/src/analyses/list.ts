@@ -1,4 +1,5 @@
 import type { Analysis } from "../registry/analysis.js";
+import { applyAnalysis } from "./apply/descriptor.js";
 import { auditAnalysis } from "./audit/descriptor.js";
 import { clustsimAnalysis } from "./clustsim/descriptor.js";
 import { correlateAnalysis } from "./correlate/descriptor.js";
@@ -10,6 +11,7 @@ import { reliabilityAnalysis } from "./reliability/descriptor.js";
 /** Every analysis. Each entry is light: its code is imported when it is run. */
 export const analyses: readonly Analysis[] = [
   correlateAnalysis,
+  applyAnalysis,
   planAnalysis,
   auditAnalysis,
   clustsimAnalysis,

@@ -1,0 +1,44 @@
+import type { Analysis, InputSpecs } from "../../registry/analysis.js";
+import type { OptionSpecs } from "../../registry/options.js";
+import { studyInputs, studyOptions } from "../../study/specs.js";
+import { correlateOptions } from "../correlate/descriptor.js";
+
+const { formula, family, familyType, site, permutations, seed } = correlateOptions;
+
+/** What `apply(model, study, options)` takes. Columns are named only where the new table calls them otherwise. */
+export const applyOptions = {
+  score: { kind: "column", description: "The score in the new table (default: the model's)" },
+  covariates: { kind: "column", list: true, description: "Columns to adjust for (default: the model's)" },
+  formula,
+  family,
+  familyType,
+  site,
+  permutations,
+  tail: {
+    kind: "choice",
+    choices: ["both", "positive"],
+    default: "both",
+    description: "positive tests only the direction that the model predicts",
+  },
+  seed,
+} as const satisfies OptionSpecs;
+
+// The model fixes the features and how the maps are prepared.
+const { mask: _mask, mesh: _mesh, ...cohortInputs } = studyInputs;
+const { minPeople: _minPeople, smooth: _smooth, features: _features, ...readingOptions } = studyOptions;
+
+const inputs = {
+  model: { holds: "folder", required: true, description: "The --out folder of an earlier analysis, or its model.json" },
+  ...cohortInputs,
+} as const satisfies InputSpecs;
+
+const options = { ...applyOptions, ...readingOptions } as const satisfies OptionSpecs;
+
+export const applyAnalysis: Analysis<typeof inputs, typeof options> = {
+  name: "apply",
+  description: "Test a frozen region, unchanged, in a new cohort",
+  example: 'truer apply --model results --maps "new/*.nii.gz" --table new/participants.tsv --score anxiety',
+  inputs,
+  options,
+  load: () => import("./code.js"),
+};
