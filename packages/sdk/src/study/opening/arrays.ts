@@ -22,6 +22,8 @@ type Axis = "first" | "last";
 
 const sidesOf = ({ shape }: BareArray) => shape.filter((side) => side !== 1);
 
+const identityOf = ({ file, format }: BareArray, count: number) => ({ name: file, format, count, warnings: [] });
+
 function badShape({ file, shape }: BareArray, fix: string): InputError {
   const problem = `${file} is a ${shape.join(" × ")} array, which leaves it unclear what its axes are.`;
   return new InputError("array-shape", { culprit: file, problem, fix });
@@ -36,37 +38,29 @@ function sliceOf(values: NumericArray, count: number, axis: Axis, index: number)
 }
 
 function vectorsFile(array: BareArray, count: number, axis: Axis, settings: StudySettings, names?: string[]): MapFile {
-  const { file, format, isText, values } = array;
-  const layout = vectorLayout(file, values.length / count, settings.edgeOrder, names);
+  const layout = vectorLayout(array.file, array.values.length / count, settings.edgeOrder, names);
   return {
-    name: file,
-    format,
+    ...identityOf(array, count),
     layout,
-    count,
-    warnings: [],
-    write: isText ? columnWriter(layout) : vectorWriter,
+    write: array.isText ? columnWriter(layout) : vectorWriter,
     async *maps() {
-      for (let index = 0; index < count; index++) yield sliceOf(values, count, axis, index);
+      for (let index = 0; index < count; index++) yield sliceOf(array.values, count, axis, index);
     },
   };
 }
 
 function squaresFile(array: BareArray, count: number, axis: Axis): MapFile {
-  const { file, format, isText, values, rowNames, columnNames } = array;
+  const { file, isText, values, rowNames, columnNames } = array;
   const layout = edgeLayout(Math.sqrt(values.length / count), "lower", columnNames ?? rowNames);
   return {
-    name: file,
-    format,
+    ...identityOf(array, count),
     layout,
-    count,
-    warnings: [],
     write: squareWriter(layout, isText ? "tsv" : "npy"),
     async *maps() {
       for (let index = 0; index < count; index++) {
         const edges = edgesOfSquare(sliceOf(values, count, axis, index), layout);
-        if (typeof edges === "number")
-          throw notSymmetric(count > 1 ? `Matrix ${index + 1} of ${file}` : file, layout, edges);
-        yield edges;
+        if (typeof edges !== "number") yield edges;
+        else throw notSymmetric(count > 1 ? `Matrix ${index + 1} of ${file}` : file, layout, edges);
       }
     },
   };

@@ -1,6 +1,7 @@
 // Reads files into packed maps, and remembers them if the run has a cache.
 import type { RunContext } from "../../context.js";
-import type { Layout } from "../../formats/layout.js";
+import { elementCount, type Layout } from "../../formats/layout.js";
+import { checkLimit } from "../../formats/limits.js";
 import type { MapFile, MapWriter } from "../../formats/map-file.js";
 import type { Source } from "../../formats/source.js";
 import { relate } from "../geometry.js";
@@ -28,6 +29,9 @@ export interface Shelf {
   files: Map<string, ReadFile | undefined>;
 }
 
+/** A whole map must fit in the kernel, with room for its runs. A 0.5 mm brain has 58 million voxels. */
+const MOST_ELEMENTS = 100_000_000;
+
 const serials = new WeakMap<Source, number>();
 let lastSerial = 0;
 
@@ -45,9 +49,10 @@ export function shelfFor(sources: readonly Source[][], settings: unknown[], { ca
   return shelf;
 }
 
-export function frameOf({ frames, mask }: Shelf, { layout, write }: MapFile, packer: Packer): Frame {
+export function frameOf({ frames, mask }: Shelf, { name, layout, write }: MapFile, packer: Packer): Frame {
   let frame = frames.find((each) => relate(layout, each.layout) === "same");
   if (!frame) {
+    checkLimit(name, elementCount(layout), MOST_ELEMENTS, "values in one map of a study");
     frame = { layout, write, mask: mask && maskOn(layout, mask, packer) };
     frames.push(frame);
   }
