@@ -203,7 +203,7 @@ describe("geometry", () => {
     const bare = { ...GRID, oriented: false };
     const half = (grid) => [image("mask.nii", (x) => Number(x < 0), grid)];
     const study = await load(images(N, brain, bare), {}, { mask: half(bare) });
-    expect(placeOf(study.space, 0).mm).toBeUndefined();
+    expect([placeOf(study.space, 0).mm, codesOf(study)[0]]).toEqual([undefined, "unknown-sides"]);
     expect([...study.space.elements]).toEqual(elementsWhere((x, y, z) => x < 0 && inBrain(x, y, z)));
     await expect(load(images(N, brain, bare), {}, { mask: half(GRID) })).rejects.toThrow("--analyze-x");
   });

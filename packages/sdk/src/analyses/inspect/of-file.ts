@@ -2,6 +2,7 @@ import { InputError, type Warning } from "../../errors.js";
 import { describeFile } from "../../formats/describe-file.js";
 import { extensionOf, formatOf } from "../../formats/names.js";
 import type { Source } from "../../formats/source.js";
+import { readGrids, tableBytes } from "../../formats/tables/read-grids.js";
 import { readMatrix } from "../../formats/tables/read-matrix.js";
 import { readTable } from "../../formats/tables/read-table.js";
 import { rangeOf, summariseColumn } from "./columns.js";
@@ -12,9 +13,16 @@ export interface Findings {
   warnings: Warning[];
 }
 
-async function describeTable(source: Source, settings: InspectSettings): Promise<Findings> {
+async function sheetsOf(source: Source): Promise<string[]> {
+  if (!extensionOf(source.name).startsWith("xls")) return [];
+  return (await readGrids(source.name, await tableBytes(source))).map((sheet) => sheet.title);
+}
+
+async function describeTable(source: Source, given: InspectSettings): Promise<Findings> {
   const { name } = source;
-  const common = { name, format: extensionOf(name).toUpperCase(), affine: null, affineAssumed: false };
+  const sheets = await sheetsOf(source);
+  const settings = { ...given, sheet: given.sheet ?? sheets[0] };
+  const common = { name, format: extensionOf(name).toUpperCase(), affine: null, affineAssumed: false, ...(sheets.length > 1 && { sheet: settings.sheet, sheets }) };
   const matrix = await readMatrix(source, settings).catch((error) => {
     if (!(error instanceof InputError)) throw error;
   });

@@ -72,12 +72,12 @@ function columnTable(columns: ColumnSummary[]): TableBlock {
     brief(column.missing),
     valuesOf(column),
   ]);
-  return tableOf("columns", "Columns", ["Column", "Type", "#Missing", "Values"], rows);
+  return tableOf("columns", "Each column as an analysis would read it", ["Column", "Type", "#Missing", "Values"], rows);
 }
 
 function ofFile(result: InspectResult) {
   const { name, format, shape, dtype, min, max, sum, nanCount = 0, array, arrays = [] } = result;
-  const which = arrays.length > 1 ? ` It has ${countOf(arrays.length, "array")}, and this is "${array}".` : "";
+  const which = arrays.length > 1 ? ` That is "${array}", one of ${countOf(arrays.length, "array")} in the file.` : "";
   const range =
     min === null
       ? "It has no value that is a number."
@@ -85,28 +85,37 @@ function ofFile(result: InspectResult) {
   const rows = arrays.map((each) => [each.name, each.shape.join(" × ")]);
   return {
     headline: [
-      `${name} (${format}) holds ${shape.join(" × ") || 1} values${dtype ? `, stored as ${dtype}` : ""}.${which}`,
-      `${range} ${nanCount ? `${formatCount(nanCount)} ${nanCount > 1 ? "are" : "is"} NaN.` : "None is NaN."}`,
+      `${name} (${format}) holds ${shape.join(" × ") || 1} values${dtype ? `, stored as ${dtype}` : ""}.`,
+      `${range} ${nanCount ? `${formatCount(nanCount)} ${nanCount > 1 ? "are" : "is"} NaN.` : "None is NaN."}${which}`,
     ],
     sections: [
       ...geometry(result),
-      ...sectionOf("Arrays", [rows.length > 1 && tableOf("arrays", "Arrays", ["Name", "Shape"], rows)]),
+      ...sectionOf("Arrays", [rows.length > 1 && tableOf("arrays", "Describe another with --array", ["Name", "Shape"], rows)]),
     ],
   };
 }
 
-function ofTable({ name, rows = 0, columns = [], nanCount = 0 }: InspectResult) {
+function ofTable({ name, rows = 0, columns = [], nanCount = 0, sheet, sheets }: InspectResult) {
   const numeric = columns.filter((column) => column.type === "number").length;
   return {
     headline: [
       `${name} has ${countOf(rows, "row")} and ${countOf(columns.length, "column")}, ${formatCount(numeric)} of numbers.`,
       nanCount ? `${countOf(nanCount, "cell has", "cells have")} no value.` : "Every cell has a value.",
+      ...(sheets ? [`That is the sheet "${sheet}". --sheet chooses among ${listOf(sheets, 20)}.`] : []),
     ],
     sections: sectionOf("Columns", [columnTable(columns)]),
   };
 }
 
+/** The folder that all the paths start with. */
+function sharedFolder(paths: string[]): string {
+  let folder = paths[0].slice(0, paths[0].lastIndexOf("/") + 1);
+  for (const path of paths) while (!path.startsWith(folder)) folder = folder.slice(0, folder.slice(0, -1).lastIndexOf("/") + 1);
+  return folder;
+}
+
 function peopleTables({ people = [], binary }: InspectResult): Block[] {
+  const folder = sharedFolder(people.map((person) => person.file));
   const labels = [
     "Id",
     "Map",
@@ -118,14 +127,14 @@ function peopleTables({ people = [], binary }: InspectResult): Block[] {
   ];
   const rowOf = (person: PersonSummary) => [
     person.id,
-    person.pairedFile ? `${person.file} − ${person.pairedFile}` : person.file,
+    (person.pairedFile ? `${person.file} − ${person.pairedFile}` : person.file).split(folder).join(""),
     ...[binary ? person.nonZero : person.covered, person.nanCount, person.costs].map(brief),
     ...(binary ? [] : [person.globalSignal?.toPrecision(3) ?? ""]),
     person.flags.map((flag) => FLAG_WORDS[flag]).join(", "),
   ];
   const everyone = tableOf(
     "people",
-    "Each person's map. Costs: what is lost because of that map alone",
+    `Each person's map${folder && ` in ${folder}`}. Costs: what is lost because of that map alone`,
     labels,
     people.map(rowOf),
   );

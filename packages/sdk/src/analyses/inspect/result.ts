@@ -55,6 +55,8 @@ export const inspectFields = {
   nanCount: optional(number()),
   array: optional(text("The array that is described")),
   arrays: optional(list(object({ name: text(), shape: list(number()) }))),
+  sheet: optional(text("The sheet that is described, when a workbook has several")),
+  sheets: optional(list(text())),
   rows: optional(number()),
   columns: optional(list(column)),
   subjects: optional(number("People who would be analysed")),

@@ -10,7 +10,7 @@ import { arrayAsMap, arrayAsStack, type BareArray, isOneMap } from "./arrays.js"
 import type { FeatureWishes } from "./feature-tables.js";
 import { joinHemispheres } from "./hemispheres.js";
 
-async function readBareArray(source: Source, { array, decimal, missing }: StudySettings): Promise<BareArray> {
+async function readBareArray(source: Source, { array, sheet, decimal, missing }: StudySettings): Promise<BareArray> {
   const [file, format] = [source.name, extensionOf(source.name)];
   if (formatOf(file) === "array") {
     const { readArray } = await import("../../formats/read-array.js");
@@ -18,7 +18,7 @@ async function readBareArray(source: Source, { array, decimal, missing }: StudyS
     return { file, format, isText: false, shape, values };
   }
   const { readMatrix } = await import("../../formats/tables/read-matrix.js");
-  const { rows, columns, ...rest } = await readMatrix(source, { decimal, missing });
+  const { rows, columns, ...rest } = await readMatrix(source, { sheet, decimal, missing });
   return { file, format, isText: true, shape: [rows, columns], ...rest };
 }
 

@@ -65,7 +65,7 @@ async function readStack(files: Source[], shelf: Shelf, request: Request): Promi
   const areTables = files.every(({ name }) => formatOf(name) === "table");
   const [idList] = sources.ids ?? [];
   const expected = (idList ? await readIdList(idList, settings) : people.ids).length;
-  const key = JSON.stringify([expected, areTables && [settings.features, settings.id, settings.sheet, needs, only]]);
+  const key = JSON.stringify([expected, areTables && [settings.features, settings.id, needs, only]]);
   const stack = shelf.files.has(key) ? shelf.files.get(key) : await openStack(files, expected, settings, request);
   if (!stack) return void shelf.files.set(key, undefined);
   const { name, count, mapNames: names } = stack;
@@ -150,6 +150,11 @@ function onOneLayout(roll: Roll<Place>, packer: Packer): Collection {
     return lookup ? moveMap(map, file.layout, frame, lookup, packer) : map;
   });
   const warnings = [...roll.warnings, ...fileWarnings(files)];
+  if (layout.kind === "volume" && !layout.grid.oriented) {
+    const message =
+      "The maps do not record left and right, so places are given as voxel indices. For Analyze images, --analyze-x sets the side.";
+    warnings.push({ code: "unknown-sides", message });
+  }
   if (others.length) {
     const names = listOf(
       maps.filter((_, person) => roll.maps[person][0].frame !== frame).map((map) => map.label),
@@ -166,8 +171,8 @@ function onOneLayout(roll: Roll<Place>, packer: Packer): Collection {
 /** Reads one set of maps: a file or two for each person, or a stack. */
 export async function collectMaps(given: Source[], role: string, request: Request): Promise<Collection> {
   const { sources, settings, context, packer } = request;
-  const { analyzeX, array, subMap, edgeOrder, peopleAxis, decimal, missing, notMissing, entities } = settings;
-  const reading = [role, analyzeX, array, subMap, edgeOrder, peopleAxis, decimal, missing, notMissing, entities];
+  const { analyzeX, array, subMap, edgeOrder, peopleAxis, sheet, decimal, missing, notMissing, entities } = settings;
+  const reading = [role, analyzeX, array, subMap, edgeOrder, peopleAxis, sheet, decimal, missing, notMissing, entities];
   const shelf = shelfFor([given.length ? given : (sources.table ?? []), sources.mask ?? []], reading, context);
   if (sources.mask?.length) shelf.mask ??= await readMask(sources.mask, settings);
   const files = given.length ? filterByEntities(primarySources(given), entities) : [];
