@@ -22,7 +22,13 @@ async function describeTable(source: Source, given: InspectSettings): Promise<Fi
   const { name } = source;
   const sheets = await sheetsOf(source);
   const settings = { ...given, sheet: given.sheet ?? sheets[0] };
-  const common = { name, format: extensionOf(name).toUpperCase(), affine: null, affineAssumed: false, ...(sheets.length > 1 && { sheet: settings.sheet, sheets }) };
+  const common = {
+    name,
+    format: extensionOf(name).toUpperCase(),
+    affine: null,
+    affineAssumed: false,
+    ...(sheets.length > 1 && { sheet: settings.sheet, sheets }),
+  };
   const matrix = await readMatrix(source, settings).catch((error) => {
     if (!(error instanceof InputError)) throw error;
   });

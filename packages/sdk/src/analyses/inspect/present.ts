@@ -90,7 +90,9 @@ function ofFile(result: InspectResult) {
     ],
     sections: [
       ...geometry(result),
-      ...sectionOf("Arrays", [rows.length > 1 && tableOf("arrays", "Describe another with --array", ["Name", "Shape"], rows)]),
+      ...sectionOf("Arrays", [
+        rows.length > 1 && tableOf("arrays", "Describe another with --array", ["Name", "Shape"], rows),
+      ]),
     ],
   };
 }
@@ -110,12 +112,14 @@ function ofTable({ name, rows = 0, columns = [], nanCount = 0, sheet, sheets }: 
 /** The folder that all the paths start with. */
 function sharedFolder(paths: string[]): string {
   let folder = paths[0].slice(0, paths[0].lastIndexOf("/") + 1);
-  for (const path of paths) while (!path.startsWith(folder)) folder = folder.slice(0, folder.slice(0, -1).lastIndexOf("/") + 1);
+  for (const path of paths)
+    while (!path.startsWith(folder)) folder = folder.slice(0, folder.slice(0, -1).lastIndexOf("/") + 1);
   return folder;
 }
 
 function peopleTables({ people = [], binary }: InspectResult): Block[] {
   const folder = sharedFolder(people.map((person) => person.file));
+  const within = (path: string) => (path.startsWith(folder) ? path.slice(folder.length) : path);
   const labels = [
     "Id",
     "Map",
@@ -127,7 +131,7 @@ function peopleTables({ people = [], binary }: InspectResult): Block[] {
   ];
   const rowOf = (person: PersonSummary) => [
     person.id,
-    (person.pairedFile ? `${person.file} − ${person.pairedFile}` : person.file).split(folder).join(""),
+    [person.file, person.pairedFile ?? []].flat().map(within).join(" − "),
     ...[binary ? person.nonZero : person.covered, person.nanCount, person.costs].map(brief),
     ...(binary ? [] : [person.globalSignal?.toPrecision(3) ?? ""]),
     person.flags.map((flag) => FLAG_WORDS[flag]).join(", "),
