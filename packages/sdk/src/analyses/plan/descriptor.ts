@@ -50,7 +50,7 @@ export const planAnalysis: Analysis = {
   name: "plan",
   description: "How many people a study of one correlation needs, or the power that it has",
   example: "truer plan --r 0.3 --reliability 0.8,0.7",
-  inputs: {},
+  inputs: planInputs,
   options: planOptions,
   load: () => import("./code.js"),
 };

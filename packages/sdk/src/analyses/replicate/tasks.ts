@@ -1,0 +1,2 @@
+export { resampleTask } from "./resample.js";
+export { nullSpreadTask, worldsTask } from "./worlds.js";
