@@ -7,6 +7,7 @@ import { demoAnalysis } from "./demo/descriptor.js";
 import { inspectAnalysis } from "./inspect/descriptor.js";
 import { planAnalysis } from "./plan/descriptor.js";
 import { reliabilityAnalysis } from "./reliability/descriptor.js";
+import { replicateAnalysis } from "./replicate/descriptor.js";
 
 /** Every analysis. Each entry is light: its code is imported when it is run. */
 export const analyses: readonly Analysis[] = [
@@ -15,6 +16,7 @@ export const analyses: readonly Analysis[] = [
   planAnalysis,
   auditAnalysis,
   clustsimAnalysis,
+  replicateAnalysis,
   inspectAnalysis,
   reliabilityAnalysis,
   demoAnalysis,
