@@ -148,9 +148,13 @@ export function holdsNumbers({ cells, ambiguous }: Column): boolean {
   const words = present.filter((cell) => !isNumber(cell));
   if (ambiguous || words.length <= present.length / 2) return true;
   const distinctWords = [...new Set(words.map(fold))];
-  const withUnits = distinctWords.filter((word) => /^[<>~$€£-]? ?\d[\d.,]*\D*$/.test(word));
+  const withUnits = distinctWords.filter((word) => /^[<>~$€£(-]? ?\d[\d.,]*\D*$/.test(word));
   const distinctNumbers = new Set(present.filter(isNumber)).size;
-  return distinctNumbers > distinctWords.length || withUnits.length > mostGroupsWithUnits;
+  const otherWords = distinctWords.length - withUnits.length;
+  return (
+    distinctNumbers > distinctWords.length ||
+    distinctNumbers + withUnits.length > Math.max(mostGroupsWithUnits, otherWords)
+  );
 }
 
 /** A column as numbers or as groups, whichever it holds. */

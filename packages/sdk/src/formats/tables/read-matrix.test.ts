@@ -62,3 +62,8 @@ test("pandas' numbering is no data, but a square of distances is", async () => {
     columns: 5,
   });
 });
+
+test.each(["region,value\n", ",value\n", ""])("one named value on each line, below %j", async (header) => {
+  const expected = { rows: 3, columns: 1, values: Float64Array.of(Number.NaN, -1.2, 3), rowNames: names };
+  expect(await read(`${header}a,NaN\nb,-1.2\nc,3\n`)).toMatchObject(expected);
+});

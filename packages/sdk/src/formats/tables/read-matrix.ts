@@ -46,7 +46,10 @@ function trimmed(grid: Grid): Grid {
     ([first], at) => !isComment(first) && !(at === grid.rows.length - 1 && /^totals?$/i.test(first)),
   );
   const kept = grid.rows.filter((_, at) => isKept[at]);
-  const firstValues = kept.findIndex((row) => countWhere(row, isFilled) > 2 * countWhere(row, isLabel));
+  const mostlyValues = (row: string[]) => countWhere(row, isFilled) > 2 * countWhere(row, isLabel);
+  const namedValue = (row: string[]) =>
+    countWhere(row, isFilled) === 2 && countWhere(row, isLabel) === 1 && Boolean(row[0]);
+  const firstValues = kept.findIndex(kept.some(mostlyValues) ? mostlyValues : namedValue);
   if (firstValues < 0)
     throw badTable(grid.name, `${grid.name} holds no matrix of numbers.`, "Check that it is the right file.");
   const body = kept.slice(firstValues);
@@ -103,7 +106,7 @@ export async function readMatrix(source: Source, options: TableOptions = {}): Pr
   // In a square, 0, 1, 2 is a row of distances.
   const isNumberedHeader =
     isNumbering(top) && (below.length === width || (width > 4 && below.length !== width - 1 && below.length > 0));
-  const hasHeader = isFramed || countWhere(top, isLabel) > countWhere(top, isValue) || isNumberedHeader;
+  const hasHeader = isFramed || 2 * countWhere(top, isLabel) > countWhere(top, isFilled) || isNumberedHeader;
   const rows = hasHeader ? below : grid.rows;
   const firstCells = rows.map((row) => row[0]);
   const hasRowNames =
