@@ -1,8 +1,18 @@
-import { copyFile, rm } from "node:fs/promises";
+import { copyFile, readFile, rm } from "node:fs/promises";
 import { fileURLToPath } from "node:url";
-import { build } from "esbuild";
+import { build, type Plugin } from "esbuild";
 
 const platformFiles = ["node", "browser", "workerd"].map((platform) => `src/platform/*.${platform}.ts`);
+
+// pdfkit keys a built-in colour profile by the URL of a file that is not shipped. Users' bundlers would look for that
+// file, and a worker made from a blob cannot form the URL.
+const pdfkitWithoutUrl: Plugin = {
+  name: "pdfkit-without-url",
+  setup: ({ onLoad }) =>
+    onLoad({ filter: /pdfkit\.browser\.mjs$/ }, async ({ path }) => ({
+      contents: (await readFile(path, "utf8")).replace(/new URL\(('[^']+\.icc'), import\.meta\.url\)\.href/, "$1"),
+    })),
+};
 
 await rm("dist", { recursive: true, force: true });
 await build({
@@ -21,6 +31,7 @@ await build({
     ...Object.fromEntries(["fs", "path", "url", "module"].map((name) => [name, `node:${name}`])),
     papaparse: "papaparse/papaparse.min.js",
   },
+  plugins: [pdfkitWithoutUrl],
   loader: { ".ttf": "dataurl" },
   external: ["#platform/*", "*.wasm", "node:*"],
 });
