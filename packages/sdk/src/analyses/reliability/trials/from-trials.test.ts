@@ -23,7 +23,7 @@ const where = (trials: ReturnType<typeof simulate>, keeps: (row: number) => bool
   rowsOf(trials, [...trials.subject.keys()].filter(keeps));
 const codes = ({ warnings }) => warnings.map(({ code }) => code);
 
-describe("in a large sample", { timeout: 60_000 }, () => {
+describe("in a large sample", () => {
   const world = { people: 500, trials: [8, 12], r: 0.8, noiseRatio: 2, df: 5, noiseSpread: 0.2 };
   const trials = simulate(world);
   const truth = trueReliability(world);
@@ -53,7 +53,7 @@ describe("in a large sample", { timeout: 60_000 }, () => {
   });
 });
 
-test("threads, the order of the rows and other regions change no bit of the model", { timeout: 60_000 }, async () => {
+test("threads, the order of the rows and other regions change no bit of the model", async () => {
   const trials = simulate({ people: 28, trials: [60, 60] });
   const { hierarchical } = await resultOf(trials);
   expect((await resultOf(trials, {}, { threads: 3 })).hierarchical).toEqual(hierarchical);
@@ -133,7 +133,7 @@ test("accuracies, where some people make no error, fall back to one normal noise
   expect(codes(result)).toContain("tied-trials");
 });
 
-test("many regions report progress in regions, and a constant one is left blank", { timeout: 60_000 }, async () => {
+test("many regions report progress in regions, and a constant one is left blank", async () => {
   const trials = simulate({ people: 8, trials: [4, 4] });
   const regions = Array.from({ length: 34 }, (_, at) => ({
     name: `p${at}`,
