@@ -16,6 +16,9 @@ export const limits = {
   mapsPerFile: 1_000_000,
   /** One array of a MATLAB v7.3 file. */
   hdf5ArrayBytes: GB,
+  /** Time for one call on the HDF5 library: this much, and more for each megabyte of the file. */
+  hdf5Seconds: 15,
+  hdf5SecondsPerMb: 2,
   /** A sparse matrix is filled in, however small its file. This is a connectome of 5,000 nodes. */
   sparseCells: 25_000_000,
   /** A GIFTI file, or the XML in a CIFTI file. */

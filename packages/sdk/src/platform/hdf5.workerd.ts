@@ -1,2 +1,3 @@
 /** The HDF5 library compiles its WebAssembly at run time, which workerd forbids. */
 export const loadHdf5 = undefined;
+export const withTimeLimit = () => undefined;

@@ -1,5 +1,5 @@
 import type { Dataset, DatasetRegion, Entity, File, Group, Reference } from "h5wasm";
-import { loadHdf5 } from "#platform/hdf5";
+import { loadHdf5, withTimeLimit } from "#platform/hdf5";
 import { InputError } from "../../errors.js";
 import { damaged, unsupported } from "../faults.js";
 import { checkLimit, limits, sizeOf } from "../limits.js";
@@ -29,15 +29,21 @@ async function fileOpener(name: string, bytes: Uint8Array): Promise<WithFile> {
   const hdf5 = await loadHdf5();
   const library = await hdf5.ready;
   library.activate_throwing_error_handler();
+  // Some corrupt files send the library into an endless loop.
+  const seconds = limits.hdf5Seconds + limits.hdf5SecondsPerMb * Math.round(bytes.length / 2 ** 20);
   return (use) => {
     library.FS.createDataFile("/", "input.mat", bytes, true, false, true);
     try {
-      const root = new hdf5.File("/input.mat", "r");
-      try {
-        return use(root);
-      } finally {
-        root.close();
-      }
+      const finished = withTimeLimit(seconds, () => {
+        const root = new hdf5.File("/input.mat", "r");
+        try {
+          return use(root);
+        } finally {
+          root.close();
+        }
+      });
+      if (finished) return finished.result;
+      throw damaged(name, `its HDF5 data was still not read after ${seconds} seconds`);
     } catch (error) {
       throw error instanceof InputError ? error : damaged(name, "its HDF5 data is cut short or corrupt");
     } finally {
