@@ -79,7 +79,7 @@ test.each([[{}], [{ covariates: ["age"] }], [{ covariates: ["age", "motion"], si
             (draw, v) => sign * draw.r[v] < 0,
           ),
         );
-        expect(point.signError).toBeCloseTo(meanOf(flips), 9);
+        expect(point.signError).toBeCloseTo(meanOf(flips.filter(Number.isFinite)), 9);
         expect(point.meanSquare).toBeCloseTo(
           rate(
             () => true,
