@@ -32,6 +32,15 @@ describe("arrays", () => {
     );
   });
 
+  test("a column of named values for each person is matched by name", async () => {
+    const lines = (person) => vectors[person].map((each, i) => [`region ${"abcdef"[i]}`, each]);
+    const maps = range(N).map((person) =>
+      text(`${idOf(person)}.csv`, [["region", "value"], ...(person === 2 ? lines(person).reverse() : lines(person))]),
+    );
+    const study = await load(maps);
+    expect([rowsOf(study), namesOf(study)[1]]).toEqual([vectors, "region b"]);
+  });
+
   test("a square array needs its axis named", async () => {
     const square = [npy("all.npy", [N, N], range(N * N))];
     await expect(load(square, { byOrder: true })).rejects.toThrow("--people-axis");

@@ -17,7 +17,6 @@ import type { People } from "../people/people.js";
 import type { StudySettings } from "../specs.js";
 import { type Collection, dropPeople, type Roll } from "./collection.js";
 import { mismatch, moveMap } from "./conform.js";
-import { whileHeld } from "./held.js";
 import { readMask } from "./mask.js";
 import type { Packer } from "./packer.js";
 import { mapAFewAtATime, startProgress } from "./progress.js";
@@ -81,30 +80,26 @@ async function readEach(files: Source[], shelf: Shelf, request: Request): Promis
   const advance = startProgress(STAGE, roll.ids.length, context);
   const keyOf = (group: Source[]) => group.map((file) => file.name).join("\n");
   const mayRemember = context.cache && new Set(files.map((file) => file.name)).size === files.length;
-  const read = (group: Source[], onOpen?: () => void) =>
-    whileHeld(group, async (held) => {
-      const file = oneMapOf(await openGroup(held, settings), settings.subMap);
-      frameOf(shelf, file, packer);
-      onOpen?.();
-      return readFile(file, shelf, packer, advance);
-    });
 
   // The first person's grid is the one that the mask is laid on, whichever file would be quickest to open.
   let onFirstOpen = () => {};
   const firstIsOpen = new Promise<void>((resolve) => {
     onFirstOpen = resolve;
   });
-  const maps = await mapAFewAtATime(
-    roll.maps,
-    Math.min(threadCount(context) + 1, MOST_IN_FLIGHT),
-    async (group): Promise<Place> => {
-      const known = shelf.files.get(keyOf(group));
-      if (group !== roll.maps[0]) await firstIsOpen;
-      const file = await (known ? advance().then(() => known) : read(group, onFirstOpen)).finally(onFirstOpen);
-      if (mayRemember) shelf.files.set(keyOf(group), file);
-      return [file, 0];
-    },
-  );
+  const read = async (group: Source[]) => {
+    const file = oneMapOf(await openGroup(group, settings), settings.subMap);
+    frameOf(shelf, file, packer);
+    onFirstOpen();
+    return readFile(file, shelf, packer, advance);
+  };
+  const inFlight = Math.min(threadCount(context) + 1, MOST_IN_FLIGHT);
+  const maps = await mapAFewAtATime(roll.maps, inFlight, async (group): Promise<Place> => {
+    const known = shelf.files.get(keyOf(group));
+    if (group !== roll.maps[0]) await firstIsOpen;
+    const file = await (known ? advance().then(() => known) : read(group)).finally(onFirstOpen);
+    if (mayRemember) shelf.files.set(keyOf(group), file);
+    return [file, 0];
+  });
   return { ...roll, maps };
 }
 
