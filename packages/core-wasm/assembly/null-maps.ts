@@ -27,10 +27,10 @@ export function keepNullHits(sweep: NullSweep, cut: f32): void {
   sweep.keepHits(cut);
 }
 
-/** Returns the address of the 64-bit counts. */
+/** Returns the address of the counts, as 64-bit floats. */
 export function keepNullHistogram(sweep: NullSweep, bins: i32): usize {
   sweep.bins = bins;
-  sweep.histogram = allocate<u64>(bins);
+  sweep.histogram = allocate<f64>(bins);
   return sweep.histogram;
 }
 

@@ -89,8 +89,8 @@ export class NullSweep {
       v128.store(place, i32x4.max_s(i32x4.min_s(bins, last), i32x4.splat(0)));
     }
     for (let feature = 0; feature < features; feature++) {
-      const place = at<u64>(histogram, get<i32>(line, feature));
-      store<u64>(place, load<u64>(place) + 1);
+      const place = at<f64>(histogram, get<i32>(line, feature));
+      store<f64>(place, load<f64>(place) + 1.0);
     }
   }
 

@@ -73,7 +73,7 @@ function transformed(factor: Factor, values: Vector): Vector {
 
 function codeFactor(factor: Factor, table: Table, rank: boolean): CodedTerm {
   const column = findColumn(table, factor.column);
-  if (factor.transform === "factor") return codeCategory(column.name, categoryOf(column));
+  if (factor.transform === "factor") return codeCategory(column.name, categoryOf(column, table));
   const name = factorName({ ...factor, column: column.name });
   const variable = factor.transform || factor.power ? undefined : variableOf(column, table);
   if (variable?.kind === "category") return codeCategory(name, variable);

@@ -37,7 +37,7 @@ export function structureOf(table: Table, { family, familyType, site }: DesignOp
   }
   const people = table.rowCount;
   const codesOf = (name: string | undefined, absent: number) =>
-    name === undefined ? new Int32Array(people).fill(absent) : categoryOf(findColumn(table, name)).codes;
+    name === undefined ? new Int32Array(people).fill(absent) : categoryOf(findColumn(table, name), table).codes;
   const sites = codesOf(site, 0);
   const types = codesOf(familyType, -1);
   const families = groupPositions(codesOf(family, -1).map((code, person) => (code < 0 ? -1 - person : code)));

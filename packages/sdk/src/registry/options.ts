@@ -57,7 +57,7 @@ export const flagOf = (name: string): string => `--${name.replace(/[A-Z]/g, (let
 export const badOption = (name: string, value: unknown, wanted: string): InputError =>
   new InputError("bad-option", {
     culprit: flagOf(name),
-    problem: `${flagOf(name)} cannot be "${String(value)}".`,
+    problem: `${flagOf(name)} cannot be ${JSON.stringify(value)}.`,
     fix: `Give ${wanted}.`,
   });
 
@@ -73,7 +73,7 @@ function parseNumber(name: string, { kind, min = -Infinity, max = Infinity }: Op
 function parseItem(name: string, spec: OptionSpec, given: unknown): string | number | boolean {
   if (spec.kind === "number" || spec.kind === "integer") return parseNumber(name, spec, given);
   if (spec.kind === "flag") {
-    if (["true", "false"].includes(String(given))) return String(given) === "true";
+    if ([true, false, "true", "false"].includes(given as string)) return given === true || given === "true";
     throw badOption(name, given, "true or false");
   }
   const value = typeof given === "string" || typeof given === "number" ? String(given).trim() : "";

@@ -22,7 +22,7 @@ function dealFolds({ units, sites }: Structure, count: number, seed: number, rep
 
 function foldsOfColumn(name: string, table: Table, { units }: Structure): Folds {
   const column = findColumn(table, name);
-  const { codes, levels } = categoryOf(column);
+  const { codes, levels } = categoryOf(column, table);
   const refuse = (problem: string, fix: string) => new InputError("bad-folds", { culprit: column.name, problem, fix });
   if (codes.includes(-1)) throw refuse(`Some people have no fold in "${column.name}".`, "Give everyone a fold.");
   if (levels.length < 2) throw refuse(`"${column.name}" names only one fold.`, "Give at least two.");

@@ -5,7 +5,7 @@ import { runStage } from "../../../engine/stage.js";
 import type { Task } from "../../../engine/task.js";
 import { type Rows, TileWindow } from "../../../engine/tiles.js";
 import { joined } from "../../../stats/linear.js";
-import { probesAt, putStatistic, statisticOf } from "./probes.js";
+import { nullStatisticOf, probesAt, putStatistic, statisticOf } from "./probes.js";
 import { cutAt, formingCut, formsClusters, heightDf, type Method, type Test } from "./test.js";
 
 export const FDR_BINS = 2 ** 14;
@@ -26,7 +26,7 @@ export const nullDrawsTask: Task<{ rows: Rows; model: Model; test: Test }, NullD
   name: "null-draws",
   *run({ rows, model, test }, { first, count }, kernel) {
     const tiles = new TileWindow(kernel, rows);
-    const statistic = statisticOf(model);
+    const statistic = nullStatisticOf(model);
     const farCut = cutAt(farP(tiles.features), test.tail, model.df, statistic.terms);
     const sweep = kernel.createNullSweep(
       tiles.handle,
@@ -61,7 +61,7 @@ export const nullDrawsTask: Task<{ rows: Rows; model: Model; test: Test }, NullD
       cluster: perDraw(clusters),
       mass: perDraw(clusters),
       tfce: perDraw(tfce),
-      fdr: Float64Array.from(kernel.view(BigUint64Array, histogram, histogram && FDR_BINS), Number),
+      fdr: kernel.view(Float64Array, histogram, histogram && FDR_BINS).slice(),
       farCount: kernel.nullFarCount(sweep),
     };
     if (!test.neighbours) return draws;

@@ -43,6 +43,24 @@ export const pooledStatistic = ({ probes }: Model): Statistic => ({ probes, term
 export const statisticOf = (model: Model): Statistic =>
   model.varianceGroups ? welchStatistic(model, model.varianceGroups) : pooledStatistic(model);
 
+/**
+ * Fitting the covariates shrinks the residuals of people with high leverage, so sign flips first restore them, as the
+ * wild bootstrap does. Only ratios matter, and the largest factor is made 1 so that no probe grows.
+ */
+export function nullStatisticOf(model: Model): Statistic {
+  const statistic = statisticOf(model);
+  const { welch } = statistic;
+  if (!welch) return statistic;
+  const factors = leverages(model.basis, model.people).map((leverage) => 1 / Math.sqrt(Math.max(1 - leverage, 0.25)));
+  const largest = factors.reduce((a, b) => Math.max(a, b));
+  const restored = (values: Vector) => values.map((value, i) => (value * factors[i]) / largest);
+  return {
+    ...statistic,
+    probes: statistic.probes.map(restored),
+    welch: { ...welch, weights: restored(welch.weights) },
+  };
+}
+
 /** Smith's scheme removes the covariates from the rearranged probes again. Welch's probes hold the whole refit. */
 export function probesAt(statistic: Statistic, basis: Vector[], shuffler: Shuffler, index: number): readonly Vector[] {
   const drawn = drawAt(shuffler, index, statistic.probes);
