@@ -2,7 +2,7 @@ import { allocate, at, get, roundUp, set } from "./arrays";
 import { Folds } from "./folds";
 import { packColumn, packRow, paddedPeople, product4x8 } from "./product-4x8";
 import { Regions } from "./regions";
-import { above, strengthOf } from "./strength";
+import { above, largestStrength, strengthOf } from "./strength";
 import { Tile } from "./tile";
 
 // A feature is constant in training when less than this share of its sum of squares is left there. The 16-bit
@@ -105,7 +105,13 @@ export class FoldSweep {
 
   /** Lists the features of the tile that are worth trying in the folds. */
   private screen(draw: i32, line: usize): i32 {
-    const bar = get<f32>(this.regions.bars, draw * this.stride + this.folds.count - 1);
+    const whole = this.folds.count - 1;
+    let bar = get<f32>(this.regions.bars, draw * this.stride + whole);
+    const cut = get<f32>(this.cuts, whole);
+    // Below its cut, the whole sample wants only its single best feature.
+    if (bar < cut && this.regions.top <= 1) {
+      bar = min(cut, max(bar, largestStrength(line, this.tile.features, this.tail) - <f32>1e-6));
+    }
     const least = f32x4.splat(min(bar, this.slope * max(bar, this.leastBar) - this.margin));
     const features = this.tile.features;
     const tail = this.tail;

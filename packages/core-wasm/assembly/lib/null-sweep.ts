@@ -2,33 +2,8 @@ import { allocate, at, get, roundUp, set } from "./arrays";
 import { createHitLists, hitList } from "./hits";
 import { packRow, paddedPeople, product4x8 } from "./product-4x8";
 import { Statistic } from "./statistic";
-import { above, collectHits, strengths } from "./strength";
+import { collectHits, countAbove, largestStrength, strengths } from "./strength";
 import { Tile } from "./tile";
-
-function largestStrength(line: usize, features: i32, tail: i32): f32 {
-  let low = f32x4.splat(-1);
-  let high = low;
-  for (const end = at<f32>(line, features); line < end; line += 32) {
-    low = f32x4.pmax(low, strengths(v128.load(line), tail));
-    high = f32x4.pmax(high, strengths(v128.load(line, 16), tail));
-  }
-  const both = f32x4.pmax(low, high);
-  return max(
-    max(f32x4.extract_lane(both, 0), f32x4.extract_lane(both, 1)),
-    max(f32x4.extract_lane(both, 2), f32x4.extract_lane(both, 3)),
-  );
-}
-
-function countAbove(line: usize, features: i32, tail: i32, cut: f32): i32 {
-  const cuts = f32x4.splat(cut);
-  let count = 0;
-  for (let first = 0; first < features; first += 8) {
-    count += popcnt(
-      inline.always(above(at<f32>(line, first), tail, cuts, cuts)) & ((1 << min(8, features - first)) - 1),
-    );
-  }
-  return count;
-}
 
 /** Passes a batch of draws over tiles, keeping of each null map only what the corrections need. */
 @unmanaged
@@ -97,8 +72,6 @@ export class NullSweep {
   private keep(draw: i32, line: usize, firstFeature: i32): void {
     const features = this.tile.features;
     this.statistic.combine(line);
-    // Padding must not beat a map that is weak everywhere.
-    for (let feature = features; feature < this.tile.columns; feature++) set<f32>(line, feature, load<f32>(line));
     const largest = largestStrength(line, features, this.tail);
     set<f32>(this.maxima, draw, max(get<f32>(this.maxima, draw), largest));
     if (largest > this.farCut) this.farCount += <f64>countAbove(line, features, this.tail, this.farCut);

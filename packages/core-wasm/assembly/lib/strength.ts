@@ -1,4 +1,4 @@
-import { at, get } from "./arrays";
+import { at, get, set } from "./arrays";
 import { Hits } from "./hits";
 
 /** How far four correlations go in the direction looked for: `tail` is 1, -1, or 0 for both. */
@@ -29,4 +29,31 @@ export function collectHits(values: usize, count: i32, tail: i32, cut: f32, firs
       hits.push(firstFeature + index, strengthOf(r, tail), r < 0);
     }
   }
+}
+
+export function largestStrength(line: usize, features: i32, tail: i32): f32 {
+  // Padding must not beat a map that is weak everywhere.
+  for (let feature = features; feature & 7; feature++) set<f32>(line, feature, load<f32>(line));
+  let low = f32x4.splat(-1);
+  let high = low;
+  for (const end = at<f32>(line, features); line < end; line += 32) {
+    low = f32x4.pmax(low, strengths(v128.load(line), tail));
+    high = f32x4.pmax(high, strengths(v128.load(line, 16), tail));
+  }
+  const both = f32x4.pmax(low, high);
+  return max(
+    max(f32x4.extract_lane(both, 0), f32x4.extract_lane(both, 1)),
+    max(f32x4.extract_lane(both, 2), f32x4.extract_lane(both, 3)),
+  );
+}
+
+export function countAbove(line: usize, features: i32, tail: i32, cut: f32): i32 {
+  const cuts = f32x4.splat(cut);
+  let count = 0;
+  for (let first = 0; first < features; first += 8) {
+    count += popcnt(
+      inline.always(above(at<f32>(line, first), tail, cuts, cuts)) & ((1 << min(8, features - first)) - 1),
+    );
+  }
+  return count;
 }

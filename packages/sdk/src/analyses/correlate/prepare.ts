@@ -12,7 +12,7 @@ import type { Study } from "../../study/study.js";
 import { countOf } from "../../wording.js";
 import type { correlateOptions } from "./descriptor.js";
 import { parseRule, type Rule } from "./held-out/rule.js";
-import { SCREEN_ERRORS } from "./held-out/shuffled-folds.js";
+import { screenOf } from "./held-out/shuffled-folds.js";
 import { formsClusters, type Method, type Test } from "./inference/test.js";
 import type { CorrelateSettings } from "./result.js";
 
@@ -131,6 +131,7 @@ export function prepare(study: Study, given: Given): Prepared {
     settings: {
       ...options,
       heldOut,
+      ...(study.minPeople !== undefined && { minPeople: study.minPeople }),
       folds: foldsOption,
       repeats,
       permutations: draws,
@@ -138,7 +139,7 @@ export function prepare(study: Study, given: Given): Prepared {
       findingsBy: findingsMethod(methods),
       scheme: shuffler.kind === "shuffle" ? "smith" : "sign-flip",
       enumerated: shuffler.kind === "all-flips",
-      heldOutScreen: SCREEN_ERRORS,
+      heldOutScreen: screenOf(study.space.elements.length),
     },
   };
 }

@@ -204,6 +204,8 @@ export const fields = {
 export type CorrelateSettings = Settings<typeof correlateOptions> & {
   folds: string;
   heldOutPermutations: number;
+  /** Of the study, where features had to be non-zero in some number of people. */
+  minPeople?: number;
   /** How null draws were made. */
   scheme: "smith" | "sign-flip";
   /** Every sign flip was used, so `permutations` is their number less one. */
@@ -212,7 +214,7 @@ export type CorrelateSettings = Settings<typeof correlateOptions> & {
   findingsBy: Settings<typeof correlateOptions>["correct"][number];
   /**
    * The held-out test's statistic, for real and shuffled scores alike, leaves out features whose whole-sample r is more
-   * than this many standard errors short of what being picked in a fold implies.
+   * than this many standard errors short of what being picked in a fold implies. 0 when nothing is left out.
    */
   heldOutScreen: number;
 };

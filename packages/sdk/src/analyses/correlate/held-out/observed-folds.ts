@@ -60,7 +60,7 @@ export async function observeFolds(selection: Selection, globalSignal: Vector | 
   const { rows, folds } = selection;
   const parts = await runStage(
     {
-      label: "Holding people out",
+      label: folds.length > 1 ? "Holding people out" : "Picking the region",
       task: observedFoldsTask,
       input: { ...selection, globalSignal },
       count: folds.length,

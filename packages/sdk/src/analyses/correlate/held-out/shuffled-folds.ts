@@ -11,9 +11,23 @@ import { addSums, FoldSweep, pooledR, type Selection } from "./selection.js";
  * what being picked in a fold implies. That spares most of the work and loses a few picks in a hundred. The real
  * scores (draw 0) are screened in the same way, so the test stays valid; the reported r is never screened.
  */
-export const SCREEN_ERRORS = 1.5;
+const SCREEN_ERRORS = 1.5;
+const LEAST_SCREENED = 1000;
 /** With this many features expected to pass by chance, a fold seldom needs the best of those that fail. */
 const AMPLE_PICKS = 20;
+
+/** The screen's width in standard errors, or 0 where there are too few features to need one. */
+export const screenOf = (features: number): number => (features < LEAST_SCREENED ? 0 : SCREEN_ERRORS);
+
+function screenFor({ rows, model, rule, tail, folds }: Selection): [slope: number, margin: number, leastBar: number] {
+  const testShare = Math.max(...folds.map((tested) => tested.length)) / model.people;
+  const isAmple = rule.kind !== "top" && rule.p * rows[0].length >= AMPLE_PICKS;
+  return [
+    Math.sqrt(1 - testShare),
+    SCREEN_ERRORS * Math.sqrt(testShare / model.df),
+    isAmple ? cutAt(rule.p, tail, model.df) : -2,
+  ];
+}
 
 /** The held-out and the circular r of each draw. */
 export interface ShuffledFolds {
@@ -25,16 +39,9 @@ export const shuffledFoldsTask: Task<Selection & { shuffler: Shuffler }, Shuffle
   analysis: "correlate",
   name: "shuffled-folds",
   *run({ shuffler, ...selection }, { first, count }, kernel) {
-    const { rows, model, rule, tail, folds } = selection;
+    const { rows, model, folds } = selection;
     const sweep = new FoldSweep(kernel, selection, count, false);
-    const testShare = Math.max(...folds.map((tested) => tested.length)) / model.people;
-    const leastBar = rule.kind !== "top" && rule.p * rows[0].length >= AMPLE_PICKS ? cutAt(rule.p, tail, model.df) : -2;
-    kernel.screenFolds(
-      sweep.handle,
-      Math.sqrt(1 - testShare),
-      SCREEN_ERRORS * Math.sqrt(testShare / model.df),
-      leastBar,
-    );
+    if (screenOf(rows[0].length)) kernel.screenFolds(sweep.handle, ...screenFor(selection));
     const scores = Array.from({ length: count }, (_, draw) => drawAt(shuffler, first + draw, model.probes)[0]);
     yield* sweep.select(scores);
 
