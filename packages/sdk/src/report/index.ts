@@ -5,6 +5,7 @@ import type { Background } from "./pixels/backdrop.js";
 import type { Figure, Presentation } from "./presentation.js";
 
 export { placeName } from "../study/place-name.js";
+export { fittedLine } from "./fitted-line.js";
 export type { Background } from "./pixels/backdrop.js";
 export { type ColourScale, colourOver, colourScale, hexOf, type Rgb } from "./pixels/colour-scale.js";
 export { profileOf, type RankedFeature, strongestFeatures } from "./pixels/features.js";

@@ -71,7 +71,8 @@ export interface IntervalsFigure {
 
 export interface ScatterFigure {
   kind: "scatter";
-  panels: { title: string; xAxis: string; yAxis: string; x: number[]; y: number[]; tone: Tone }[];
+  /** With `groups`, each x is a position in that list. */
+  panels: { title: string; xAxis: string; yAxis: string; x: number[]; y: number[]; tone: Tone; groups?: string[] }[];
 }
 
 export interface HistogramFigure {

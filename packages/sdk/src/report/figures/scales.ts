@@ -49,7 +49,7 @@ export function logAxis(values: number[]): Axis {
   const decades = Math.log10(high / low);
   const ticks: Axis["ticks"] = [];
   for (let exponent = Math.floor(Math.log10(low)); exponent <= Math.log10(high) + 1; exponent++) {
-    for (const multiple of decades > 4 ? [1] : [1, 2, 5]) {
+    for (const multiple of decades > 4 ? [1] : decades > 1.5 ? [1, 2, 5] : [1, 2, 3, 5, 7]) {
       const value = multiple * 10 ** exponent;
       if (value >= low / 1.06 && value <= high * 1.06)
         ticks.push({ value, label: tickLabel(value, Math.max(0, -exponent)) });

@@ -106,7 +106,7 @@ export function presentationWith(word: string): Presentation {
       marks,
       rows: [{ label: word, note: word, value: 0.3, ci: [-0.1, 0.6], tone: "honest" }],
     },
-    scatter: { kind: "scatter", panels: [panel, panel] },
+    scatter: { kind: "scatter", panels: [panel, { ...panel, groups: [word, word], x: xs.map((_, i) => i % 2) }] },
     histogram: {
       kind: "histogram",
       axis: word,

@@ -1,4 +1,4 @@
-import type { Block, ScatterFigure, Tone } from "../../../report/presentation.js";
+import type { Block, Tone } from "../../../report/presentation.js";
 import { placeName } from "../../../study/place-name.js";
 import { formatR } from "../../../wording.js";
 import { remedyTexts } from "./remedies.js";
@@ -38,7 +38,7 @@ function rowsOf(scored: Scored): Row[] {
   add(heldOut, "Held-out", "honest", "a region chosen this way, in new people");
   add(heldOut?.disattenuated, "Disattenuated", "neutral", "held-out, assuming the given reliabilities");
   add(peak, "Peak, as found", "biased", `the strongest ${scored.result.featureKind}, inflated by the search`);
-  add(peak.corrected, "Peak, corrected", "honest", "the same, without the winner's curse");
+  add(peak.corrected, "Peak, corrected", "honest", "the peak, without the winner's curse");
   add(roi, "Region of interest", "honest", "a region chosen beforehand");
   add(localiser, "Localiser", "honest", "each person's own region, blind to the score");
   if (global) {
@@ -171,29 +171,6 @@ function globalText({ effect }: Scored): string | undefined {
       effect.heldOut &&
       `Adjusted for it, the held-out r of ${formatR(effect.heldOut.r)} becomes ${formatR(given.r)} (95% CI ${span(given.ci)}).`,
   );
-}
-
-export function scatterBlocks({ result, effect, suffix }: Scored): Block[] {
-  // Without a score there is nothing to plot a region against.
-  if (["one-sample", "paired"].includes(effect.model.test)) return [];
-  const { circular, heldOut, model, score } = effect;
-  const yAxis = `${score}${result.settings.method === "rank" ? " (rank)" : ""}${model.covariates.length ? ", adjusted" : ""}`;
-  const panels: ScatterFigure["panels"] = [];
-  for (const [estimate, name, tone] of [
-    [circular, "Circular", "biased"],
-    [heldOut, "Held-out", "honest"],
-  ] as const) {
-    if (!estimate) continue;
-    const { brain: x, score: y } = estimate.points;
-    panels.push({ title: `${name}: ${sizeOf(effect, estimate)}`, xAxis: "Region signal (SD)", yAxis, x, y, tone });
-  }
-  const caption = sentences(
-    "One point per person, with the least-squares line.",
-    circular && "In the circular panel, each person helped to choose the region.",
-    heldOut &&
-      "In the held-out panel, each signal is averaged over regions chosen without that person; the estimate is pooled within folds, so it can differ a little from the correlation of these points.",
-  );
-  return panels.length ? [{ kind: "scatter", id: `scatter${suffix}`, caption, panels, detail: true }] : [];
 }
 
 /** The estimates side by side, then what each one means. */

@@ -52,7 +52,7 @@ function findingSentence(scored: Scored): string {
   // A spatial correction can pass a cluster and fail the largest single value.
   const best = found.map((cluster) => cluster.peak).sort((a, b) => Math.abs(b.t) - Math.abs(a.t))[0] ?? peak;
   const size = best.corrected
-    ? `${sizeOf(effect, best)}, or ${sizeWithInterval(effect, best.corrected)} without the winner's curse`
+    ? `${sizeOf(effect, best)}, or ${sizeWithInterval(effect, { ...best.corrected, d: undefined })} without the winner's curse${best.corrected.d === undefined ? "" : `, which is ${sizeOf(effect, best.corrected)}`}`
     : `${sizeOf(effect, best)}, which the search inflates`;
   return `In ${sample}, the ${relationOf(effect)} survives correction${by} at ${extent} (${leading.survivors > 1 ? "smallest " : ""}${smallest(leading)}${others}); the peak, ${placeName(best)}, has ${size}.`;
 }

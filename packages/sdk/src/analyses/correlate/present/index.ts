@@ -4,10 +4,11 @@ import { listOf } from "../../../wording.js";
 import { describeEffectPlan } from "../../plan/phrases.js";
 import type { CorrelateResult } from "../result.js";
 import { checkBlocks } from "./checks.js";
-import { estimateBlocks, scatterBlocks } from "./estimates.js";
+import { estimateBlocks } from "./estimates.js";
 import { findingBlocks, mapBlocks } from "./findings.js";
 import { headline, summaryOf } from "./headline.js";
 import { methodsOf } from "./methods.js";
+import { scatterBlocks } from "./scatter.js";
 import { capitalised, relationOf, type Scored, scoresOf } from "./words.js";
 
 function sectionsOf(scored: Scored, maps?: MapSet): Section[] {

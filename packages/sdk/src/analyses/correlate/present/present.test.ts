@@ -122,6 +122,8 @@ test("groups are compared by Cohen's d, with the direction spelt out", async () 
   expect(headline).toMatch(/held-out people the effect is d = /);
   expect(text).toContain("higher in patient than in control");
   expect(blocks.find(({ kind }) => kind === "intervals").axis).toBe("Cohen's d");
+  const [{ groups, x }] = blocks.find(({ kind }) => kind === "scatter").panels;
+  expect(x.map((level) => groups[level])).toEqual(columns(40).group);
 });
 
 test("the methods say how the files were read", async () => {
