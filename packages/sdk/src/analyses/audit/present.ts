@@ -8,6 +8,9 @@ import { explain, independenceLabels, mayBeCircular } from "./verdict.js";
 
 type Labelled = Finding & { label: string };
 
+export const VUL_2009 =
+  "Vul, E., Harris, C., Winkielman, P., & Pashler, H. (2009). Puzzlingly high correlations in fMRI studies of emotion, personality, and social cognition. Perspectives on Psychological Science, 4, 274–290.";
+
 const BINS = 20;
 
 const tones: Record<Independence, Tone> = {
@@ -123,8 +126,6 @@ export function present(result: AuditResult): Presentation {
     methods: [
       `Reported correlations were checked with truer ${result.version}, following Vul et al. (2009). The ceiling is the square root of the product of the two reliabilities. Chances come from the exact distribution of r in normal data, and values on noise take the voxels as independent.${simulated ? clusters : ""}`,
     ],
-    references: [
-      "Vul, E., Harris, C., Winkielman, P., & Pashler, H. (2009). Puzzlingly high correlations in fMRI studies of emotion, personality, and social cognition. Perspectives on Psychological Science, 4, 274–290.",
-    ],
+    references: [VUL_2009],
   };
 }

@@ -5,6 +5,9 @@ import type { CurvePoint, Deconvolved, ReplicateResult, ThresholdResult } from "
 
 type Measure = { [K in keyof CurvePoint]: CurvePoint[K] extends number | null ? K : never }[keyof CurvePoint];
 
+export const MAREK_2022 =
+  "Marek, S., Tervo-Clemmens, B., et al. (2022). Reproducible brain-wide association studies require thousands of individuals. Nature, 603, 654–660.";
+
 const shown = (share: number | null) => (share === null ? "n/a" : formatPercent(share));
 
 export const withInterval = ({ power, powerCi }: Deconvolved): string =>
@@ -162,7 +165,7 @@ export function present(result: ReplicateResult): Presentation {
     methods: [methods(result)],
     references: [
       "Kiefer, J., & Wolfowitz, J. (1956). Consistency of the maximum likelihood estimator in the presence of infinitely many incidental parameters. Annals of Mathematical Statistics, 27, 887–906.",
-      "Marek, S., Tervo-Clemmens, B., et al. (2022). Reproducible brain-wide association studies require thousands of individuals. Nature, 603, 654–660.",
+      MAREK_2022,
     ].slice(0, resamples ? 2 : 1),
   };
 }

@@ -62,3 +62,7 @@ export function truePower(
 
 /** The correlation whose z has this mean in a study of `people`. */
 export const effectOfZ = (z: number, people: number): number => Math.tanh(z / Math.sqrt(people - 3));
+
+/** Two values of variance 1 made into a third, of whose variance the first has this share. */
+export const mixed = (first: number, second: number, share: number): number =>
+  Math.sqrt(share) * first + Math.sqrt(1 - share) * second;

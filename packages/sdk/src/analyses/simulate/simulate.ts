@@ -1,0 +1,55 @@
+import type { RunContext } from "../../context.js";
+import { InputError } from "../../errors.js";
+import { badOption, flagOf, type Options, resolveOptions } from "../../registry/options.js";
+import { type Outcome, startResult } from "../../registry/result.js";
+import { randomAt } from "../../resampling/random.js";
+import { formatCount, listOf } from "../../wording.js";
+import { catalogue } from "./catalogue.js";
+import { simulateOptions } from "./descriptor.js";
+import { meanOfRuns, type Run } from "./experiment.js";
+import type { SimulateResult } from "./result.js";
+
+export type SimulateOptions = Options<typeof simulateOptions>;
+
+const MOST_VALUES = 100_000_000;
+const MOST_LEVELS = 20;
+
+function settle(options: SimulateOptions) {
+  const { name, seed, ...given } = resolveOptions(simulateOptions, options);
+  const { defaults } = catalogue[name];
+  for (const [parameter, value] of Object.entries(given)) {
+    if (!(parameter in defaults)) {
+      throw new InputError("unknown-option", {
+        culprit: flagOf(parameter),
+        problem: `The experiment ${name} has no ${flagOf(parameter)}.`,
+        fix: `It takes ${listOf(Object.keys(defaults).map(flagOf))}.`,
+      });
+    }
+    if (Array.isArray(value) && (!value.length || value.length > MOST_LEVELS)) {
+      throw badOption(parameter, value, `1 to ${MOST_LEVELS} values`);
+    }
+  }
+  const settings = { name, ...defaults, ...given, seed };
+  const { people = 1, voxels = 1 } = settings;
+  if (people * voxels > MOST_VALUES) {
+    throw badOption("voxels", voxels, `at most ${formatCount(Math.floor(MOST_VALUES / people))} for this many people`);
+  }
+  return settings;
+}
+
+export async function simulate(options: SimulateOptions, context: RunContext = {}): Promise<Outcome<SimulateResult>> {
+  const stamp = startResult("simulate", context);
+  const settings = settle(options);
+  const { name, seed, runs: total } = settings;
+  const { onProgress, ...quiet } = context;
+  const runs: Run[] = [];
+  for (let done = 0; done < total; done++) {
+    onProgress?.({ stage: "Simulating studies", done, total });
+    // Small studies never leave this thread, so an abort is heard only if it is given a turn.
+    if (context.signal && done % 8 === 7) await new Promise((resume) => setTimeout(resume));
+    context.signal?.throwIfAborted();
+    const run = await catalogue[name].run(settings, randomAt(seed, name, done), quiet);
+    runs.push(done ? { ...run, example: undefined } : run);
+  }
+  return { result: { ...meanOfRuns(runs), ...stamp(settings, []) }, artefacts: [] };
+}
