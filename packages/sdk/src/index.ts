@@ -7,6 +7,7 @@ export { analyses } from "./analyses/list.js";
 export * from "./analyses/plan/index.js";
 export * from "./analyses/reliability/index.js";
 export * from "./analyses/replicate/index.js";
+export * from "./analyses/simulate/index.js";
 export type { Progress, RunContext } from "./context.js";
 export { InputError, type Warning } from "./errors.js";
 export type { Grid, Layout, Mesh } from "./formats/layout.js";

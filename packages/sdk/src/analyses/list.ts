@@ -8,6 +8,7 @@ import { inspectAnalysis } from "./inspect/descriptor.js";
 import { planAnalysis } from "./plan/descriptor.js";
 import { reliabilityAnalysis } from "./reliability/descriptor.js";
 import { replicateAnalysis } from "./replicate/descriptor.js";
+import { simulateAnalysis } from "./simulate/descriptor.js";
 
 /** Every analysis. Each entry is light: its code is imported when it is run. */
 export const analyses: readonly Analysis[] = [
@@ -17,6 +18,7 @@ export const analyses: readonly Analysis[] = [
   auditAnalysis,
   clustsimAnalysis,
   replicateAnalysis,
+  simulateAnalysis,
   inspectAnalysis,
   reliabilityAnalysis,
   demoAnalysis,
