@@ -1,5 +1,5 @@
 import { Box, Text, useInput, useStdout } from "ink";
-import { useCallback, useEffect, useReducer } from "react";
+import { useCallback, useEffect, useLayoutEffect, useReducer } from "react";
 import { clipStart, widthOf } from "../text/lines.js";
 import { accent, faint, strong } from "../text/style.js";
 import type { Dashboard } from "./dashboard.js";
@@ -37,7 +37,28 @@ function useRedraws(dashboard: Dashboard, stdout: NodeJS.WriteStream): void {
   }, [dashboard, stdout]);
 }
 
-export function App({ dashboard }: { dashboard: Dashboard }) {
+/** The rows above the body. */
+export const HEADER_ROWS = 2;
+
+interface Props {
+  dashboard: Dashboard;
+  /** Draws the body in Ink's place. Ink parses every cell's colours, which for brain slices takes too long a frame. */
+  paintBody?(lines: string[]): void;
+}
+
+function Body({ lines, height, paintBody }: { lines: string[]; height: number } & Pick<Props, "paintBody">) {
+  useLayoutEffect(() => {
+    paintBody?.(lines);
+    return () => paintBody?.([]);
+  }, [lines, paintBody]);
+  return (
+    <Box height={height} flexShrink={0}>
+      {paintBody ? null : <Text>{lines.join("\n")}</Text>}
+    </Box>
+  );
+}
+
+export function App({ dashboard, paintBody }: Props) {
   const { stdout } = useStdout();
   useRedraws(dashboard, stdout);
   useInput(
@@ -53,16 +74,14 @@ export function App({ dashboard }: { dashboard: Dashboard }) {
   if (columns < SMALLEST.columns || rows < SMALLEST.rows) {
     return <Text>{`Make this window at least ${SMALLEST.columns} by ${SMALLEST.rows}, or press Ctrl-C.`}</Text>;
   }
-  const [width, height] = [columns - 2, rows - 3];
+  const [width, height] = [columns - 2, rows - HEADER_ROWS - 1];
   const { lines, hints } = dashboard.current?.view({ width, height }) ?? { lines: [], hints: [] };
   const trail = dashboard.screens.flatMap(({ title }) => (title ? ` › ${title}` : [])).join("");
   return (
     <Box flexDirection="column" width={columns} height={rows} paddingX={1}>
       <Text>{strong(accent("truer")) + clipStart(trail, width - 5)}</Text>
       <Text>{faint("─".repeat(width))}</Text>
-      <Box height={height} flexShrink={0}>
-        <Text>{lines.slice(0, height).join("\n")}</Text>
-      </Box>
+      <Body lines={lines.slice(0, height)} height={height} paintBody={paintBody} />
       <Text>{hintLine(hints, width)}</Text>
     </Box>
   );

@@ -1,11 +1,13 @@
 import { Writable } from "node:stream";
 import { render } from "ink";
-import { App } from "./app.js";
+import { App, HEADER_ROWS } from "./app.js";
 import type { Dashboard } from "./dashboard.js";
 
 // The alternate screen, with no cursor and no wrapping; and back.
 const ENTER = "\x1b[?1049h\x1b[?25l\x1b[?7l";
 const LEAVE = "\x1b[0m\x1b[?7h\x1b[?25h\x1b[?1049l";
+// A terminal that knows these shows a frame all at once. The others ignore them.
+const [BEGIN_FRAME, END_FRAME] = ["\x1b[?2026h", "\x1b[?2026l"];
 const SIGNAL_CODES = { SIGHUP: 129, SIGINT: 130, SIGTERM: 143 };
 
 /**
@@ -16,6 +18,8 @@ class FramePainter extends Writable {
   columns = process.stdout.columns;
   rows = process.stdout.rows;
   isClosed = false;
+  #frame: string[] = [];
+  #body: string[] = [];
   #painted: string[] = [];
 
   readonly resize = (): void => {
@@ -24,14 +28,26 @@ class FramePainter extends Writable {
     this.emit("resize");
   };
 
+  readonly paintBody = (lines: string[]): void => {
+    this.#body = lines;
+    queueMicrotask(this.#paint);
+  };
+
   override _write(frame: Buffer, _: string, done: () => void): void {
-    const lines = frame.toString().split("\n");
-    const next = Array.from({ length: this.rows || 24 }, (_, row) => lines[row] ?? "");
-    const changes = next.map((line, row) => (line === this.#painted[row] ? "" : `\x1b[${row + 1}H${line}\x1b[K`));
-    this.#painted = next;
-    if (!this.isClosed) process.stdout.write(changes.join(""));
+    this.#frame = frame.toString().split("\n");
+    queueMicrotask(this.#paint);
     done();
   }
+
+  readonly #paint = (): void => {
+    const next = Array.from({ length: this.rows || 24 }, (_, row) => {
+      const bodyLine = this.#body[row - HEADER_ROWS];
+      return bodyLine ? ` ${bodyLine}` : (this.#frame[row] ?? "");
+    });
+    const changes = next.map((line, row) => (line === this.#painted[row] ? "" : `\x1b[${row + 1}H${line}\x1b[K`)).join("");
+    this.#painted = next;
+    if (changes && !this.isClosed) process.stdout.write(BEGIN_FRAME + changes + END_FRAME);
+  };
 }
 
 /** Shows a dashboard until it ends, and leaves the terminal as it was however that happens. True if by Ctrl-C. */
@@ -39,7 +55,7 @@ export async function takeTerminal(dashboard: Dashboard): Promise<boolean> {
   const painter = new FramePainter();
   const exitOn = (signal: keyof typeof SIGNAL_CODES) => process.exit(SIGNAL_CODES[signal]);
   process.stdout.write(ENTER);
-  const ink = render(<App dashboard={dashboard} />, {
+  const ink = render(<App dashboard={dashboard} paintBody={painter.paintBody} />, {
     stdout: painter as unknown as NodeJS.WriteStream,
     // In this mode Ink writes each frame whole, with no cursor movements.
     debug: true,

@@ -6,6 +6,9 @@ const CONTROLS = /[\u0000-\u001f\u007f-\u009f\u2028\u2029\u202a-\u202e\u2066-\u2
 // biome-ignore lint/suspicious/noControlCharactersInRegex: the styles that this program adds itself
 const STYLES = /\u001b\[[\d;]*m/g;
 
+/** Spaces, but not those in "r = .12" or "p < .05". */
+const BREAKS = /(?<! [=<>]) (?![=<>] )/;
+
 export const escapeOf = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
 
 /** Spells out whatever could move the cursor, change colours or reorder text, so that it stays text. */
@@ -58,7 +61,7 @@ export function clipStart(text: string, width: number): string {
 export function wrap(text: string, width: number, wholeWords = false): string[] {
   const lines: string[] = [];
   let line: string | undefined;
-  for (let word of printable(text).split(" ")) {
+  for (let word of printable(text).split(BREAKS)) {
     if (line !== undefined && widthOf(line) + 1 + widthOf(word) <= width) {
       line += ` ${word}`;
       continue;

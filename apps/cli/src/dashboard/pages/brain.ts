@@ -1,22 +1,25 @@
 import type { TableBlock } from "@truer/sdk";
 import type { Background, BrainFigure } from "@truer/sdk/report";
 import { clip, padEnd, padStart } from "../../text/lines.js";
-import { captionLines } from "../../text/presentation.js";
 import { faint } from "../../text/style.js";
 import { columnGroups, columnWidths } from "../../text/table.js";
 import { Cursor } from "../cursor.js";
 import type { Hint, Key, Screen, Size, View } from "../screen.js";
 import { type BrainView, viewsOf } from "./brain-views.js";
+import { ScrollPage } from "./scroll.js";
 
 /** A brain figure above the table of its clusters. The figure follows the selected row. */
 export class BrainPage implements Screen {
   readonly #cursor = new Cursor();
   #made?: BrainView[];
   #open = 0;
+  #reading?: ScrollPage;
 
   constructor(
     readonly title: string,
-    private readonly figure: BrainFigure & { caption: string },
+    private readonly figure: BrainFigure,
+    /** The rest of the section: under the figure if there is room, and otherwise in its place on request. */
+    private readonly words: (size: Size) => string[],
     private readonly table: TableBlock | undefined,
     private readonly background?: Background,
   ) {}
@@ -27,6 +30,12 @@ export class BrainPage implements Screen {
   }
 
   press(key: Key): void {
+    if (key === "w") this.#reading = this.#reading ? undefined : new ScrollPage(this.title, this.words);
+    else if (this.#reading) this.#reading.press(key);
+    else this.#move(key);
+  }
+
+  #move(key: Key): void {
     const views = this.#views;
     const rows = this.table?.rows ?? [];
     if (key === "v") this.#open = (this.#open + 1) % views.length;
@@ -53,6 +62,8 @@ export class BrainPage implements Screen {
   }
 
   view({ width, height }: Size): View {
+    const reading = this.#reading?.view({ width, height });
+    if (reading) return { ...reading, hints: [...reading.hints, ["w", "figure"]] };
     const { table } = this;
     const view = this.#views[this.#open];
     const rowCount = table?.rows.length ?? 0;
@@ -60,14 +71,16 @@ export class BrainPage implements Screen {
     const picture = view.lines({ width, height: height - reserved });
     const gap = picture.length + (rowCount ? rowCount + 1 : 0) < height ? [""] : [];
     const room = height - picture.length - gap.length;
-    const below =
-      table && rowCount ? this.#tableLines(table, { width, height: room }) : captionLines(this.figure.caption, width);
+    const clusters = table && rowCount ? this.#tableLines(table, { width, height: room }) : [];
+    const words = [...(clusters.length ? [""] : []), ...this.words({ width, height })];
+    const wordsFit = clusters.length + words.length <= room;
     const hints: (Hint | false)[] = [
       ...view.hints,
       rowCount > 0 && [view.press ? "n p" : "↑↓", "cluster"],
       this.#views.length > 1 && ["v", "view"],
+      !wordsFit && ["w", "words"],
     ];
-    const lines = [...picture, ...gap, ...(below.length <= room ? below : [])];
+    const lines = [...picture, ...gap, ...clusters, ...(wordsFit ? words : [])];
     return { lines, hints: hints.filter((hint) => !!hint) };
   }
 }

@@ -20,16 +20,17 @@ function linesOf(block: Block, size: Size): string[] {
   if (block.kind === "table") return blockLines(block, size.width, true);
   if (block.kind === "brain") return [];
   const caption = captionLines(block.caption, width);
-  const room = { width, height: Math.min(TALLEST_FIGURE, size.height - Math.min(3, caption.length + 1)) };
+  const room = { width, height: Math.min(TALLEST_FIGURE, size.height - Math.min(4, caption.length)) };
   if (block.kind === "scatter") return [...scatterLines(block, room), ...caption];
-  return [...(block.kind === "curves" ? curveLines(block, room) : histogramLines(block, room)), ...caption];
+  if (block.kind === "curves") return [...curveLines(block, room), ...caption];
+  return [...histogramLines(block, { width, height: Math.max(10, Math.round(0.7 * room.height)) }), ...caption];
 }
 
 /** The answer, its first figure of estimates, and the warnings. */
 function summaryPage({ presentation, warnings }: Shown): Screen {
   const estimates = presentation.sections.flatMap(({ blocks }) => blocks).find((block) => block.kind === "intervals");
   const firstSection = !estimates && presentation.sections[0];
-  return new ScrollPage(warnings.length ? `Summary (${warnings.length}!)` : "Summary", (size) => {
+  return new ScrollPage(warnings.length ? `Summary, ${warnings.length} warning${warnings.length > 1 ? "s" : ""}` : "Summary", (size) => {
     const width = Math.min(size.width, WIDEST_TEXT);
     return paragraphs([
       [...wrap(presentation.title, width).map(strong), ...wrap(presentation.headline.join(" "), width)],
@@ -50,10 +51,12 @@ export function pagesOf(shown: Shown): Screen[] {
   function pagesOfSection(section: Section): Screen[] {
     const brains = section.blocks.filter((block) => block.kind === "brain");
     const others = isInSummary(section) ? [] : section.blocks.filter((block) => block.kind !== "brain");
-    const pages = brains.map((figure) => new BrainPage(section.title, figure, tableOf(figure.id), shown.background));
-    const title = brains.length ? "In words" : section.title;
-    const rest = new ScrollPage(title, (size) => paragraphs(others.map((block) => linesOf(block, size))));
-    return others.length ? [...pages, rest] : pages;
+    const draw = (size: Size) => paragraphs(others.map((block) => linesOf(block, size)));
+    if (!brains.length) return others.length ? [new ScrollPage(section.title, draw)] : [];
+    return brains.map((figure) => {
+      const words = (size: Size) => paragraphs([draw(size), captionLines(figure.caption, Math.min(size.width, WIDEST_TEXT))]);
+      return new BrainPage(section.title, figure, words, tableOf(figure.id), shown.background);
+    });
   }
   const methodsPage = new ScrollPage("Methods", (size) => {
     const width = Math.min(size.width, WIDEST_TEXT);
