@@ -1,3 +1,6 @@
 import { defineConfig } from "vitest/config";
 
-export default defineConfig({ test: { include: ["src/**/*.test.{ts,tsx}"], testTimeout: 120_000 } });
+export default defineConfig({
+  oxc: { jsx: { runtime: "automatic" } },
+  test: { include: ["src/**/*.test.{ts,tsx}"], testTimeout: 120_000 },
+});

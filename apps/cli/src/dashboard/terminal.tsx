@@ -44,7 +44,9 @@ class FramePainter extends Writable {
       const bodyLine = this.#body[row - HEADER_ROWS];
       return bodyLine ? ` ${bodyLine}` : (this.#frame[row] ?? "");
     });
-    const changes = next.map((line, row) => (line === this.#painted[row] ? "" : `\x1b[${row + 1}H${line}\x1b[K`)).join("");
+    const changes = next
+      .map((line, row) => (line === this.#painted[row] ? "" : `\x1b[${row + 1}H${line}\x1b[K`))
+      .join("");
     this.#painted = next;
     if (changes && !this.isClosed) process.stdout.write(BEGIN_FRAME + changes + END_FRAME);
   };

@@ -30,15 +30,18 @@ function linesOf(block: Block, size: Size): string[] {
 function summaryPage({ presentation, warnings }: Shown): Screen {
   const estimates = presentation.sections.flatMap(({ blocks }) => blocks).find((block) => block.kind === "intervals");
   const firstSection = !estimates && presentation.sections[0];
-  return new ScrollPage(warnings.length ? `Summary, ${warnings.length} warning${warnings.length > 1 ? "s" : ""}` : "Summary", (size) => {
-    const width = Math.min(size.width, WIDEST_TEXT);
-    return paragraphs([
-      [...wrap(presentation.title, width).map(strong), ...wrap(presentation.headline.join(" "), width)],
-      estimates ? intervalLines(estimates, width) : [],
-      warningLines(warnings, width),
-      ...(firstSection ? firstSection.blocks.map((block) => linesOf(block, size)) : []),
-    ]);
-  });
+  return new ScrollPage(
+    warnings.length ? `Summary, ${warnings.length} warning${warnings.length > 1 ? "s" : ""}` : "Summary",
+    (size) => {
+      const width = Math.min(size.width, WIDEST_TEXT);
+      return paragraphs([
+        [...wrap(presentation.title, width).map(strong), ...wrap(presentation.headline.join(" "), width)],
+        estimates ? intervalLines(estimates, width) : [],
+        warningLines(warnings, width),
+        ...(firstSection ? firstSection.blocks.map((block) => linesOf(block, size)) : []),
+      ]);
+    },
+  );
 }
 
 export function pagesOf(shown: Shown): Screen[] {
@@ -54,7 +57,8 @@ export function pagesOf(shown: Shown): Screen[] {
     const draw = (size: Size) => paragraphs(others.map((block) => linesOf(block, size)));
     if (!brains.length) return others.length ? [new ScrollPage(section.title, draw)] : [];
     return brains.map((figure) => {
-      const words = (size: Size) => paragraphs([draw(size), captionLines(figure.caption, Math.min(size.width, WIDEST_TEXT))]);
+      const words = (size: Size) =>
+        paragraphs([draw(size), captionLines(figure.caption, Math.min(size.width, WIDEST_TEXT))]);
       return new BrainPage(section.title, figure, words, tableOf(figure.id), shown.background);
     });
   }

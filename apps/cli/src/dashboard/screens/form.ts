@@ -41,7 +41,10 @@ export class FormScreen implements Screen {
   ) {
     this.title = analysis.name;
     const fields: Field[] = [
-      ...Object.entries(inputsOf(analysis)).map(([name, input]) => ({ name, input })),
+      // A name that is both is typed in, since the option takes a path too.
+      ...Object.entries(inputsOf(analysis)).flatMap(([name, input]) =>
+        name in analysis.options ? [] : { name, input },
+      ),
       ...Object.entries(analysis.options).map(([name, option]) => ({ name, option })),
     ];
     // The fields of the analysis's own example are the ones to fill in first.
