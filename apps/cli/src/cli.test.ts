@@ -60,7 +60,7 @@ test.each([
   [
     "too few people",
     "",
-    /\b3 (people|of)\b.*\n./,
+    /Too few people: 3.*\n./,
     () => writeFileSync("people.tsv", readFileSync("people.tsv", "utf8").split("\n").slice(0, 4).join("\n")),
   ],
   [
@@ -77,6 +77,7 @@ test.each([
   ],
   ["an unknown flag", "--permutatoins 9", /--permutatoins.*\nDid you mean --permutations\?/, () => {}],
   ["a list with spaces", "--covariates age constant", /commas/, () => {}],
+  ["a flag in place of a value", "--covariates --json", /--covariates needs a value/, () => {}],
   ["no threads", "--threads 0", /--threads cannot be "0"/, () => {}],
 ])("%s exits 2 with the culprit and the next step", (_, flags, message, spoil) => {
   spoil();

@@ -35,6 +35,11 @@ export async function execute(
     // A result that could not be saved is still shown.
     if (run) show(run.result, run.present, json);
   }
-  if (saved && !json) remark(`Saved ${saved.files.length} files in ${saved.folder}. Start with report.html.`);
+  for (const { name, reason } of saved?.unmade ?? []) {
+    remark(`The result was saved, but without ${name}: ${reason}`);
+    process.exitCode = 1;
+  }
+  if (saved && !saved.unmade.length && !json)
+    remark(`Saved ${saved.files.length} files in ${saved.folder}. Start with report.html.`);
   return run;
 }

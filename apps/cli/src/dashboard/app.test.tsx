@@ -35,6 +35,12 @@ async function start(open = (dashboard) => dashboard.open(new HomeScreen(dashboa
     },
   };
 }
+function quickSession() {
+  const session = createSession();
+  const run = ({ analysis, args }, context) =>
+    session.run({ analysis, args: { ...args, permutations: 40, repeats: 2 } }, context);
+  return { ...session, run };
+}
 const withForm = (name, args) => (dashboard) => dashboard.open(new FormScreen(dashboard, analysisNamed(name), args));
 
 beforeEach(() => void enterScratch());
@@ -42,7 +48,7 @@ afterEach(cleanup);
 
 test("from the first screen to a saved report, and back to it", async () => {
   writeStudy();
-  const { dashboard, type, sees } = await start();
+  const { dashboard, type, sees } = await start(undefined, quickSession());
   await type(ENTER, ENTER, "maps/sub-03", ENTER);
   await sees(/All 24 like it +maps\/sub-\*\.nii/);
   await type(ENTER, ENTER, "../peo", ENTER, ENTER);
@@ -58,7 +64,7 @@ test("from the first screen to a saved report, and back to it", async () => {
   await sees("truer correlate --maps 'maps/sub-*.nii' --table people.tsv --score anxiety --out 'my results'");
 
   await type(ESCAPE, ESCAPE, ESCAPE, "o", "my", ENTER);
-  await sees(/my results[^]*Held-out/);
+  await sees(/my results[\s\S]*Held-out/);
   await type(ESCAPE);
   await sees(/score +anxiety/);
   await type("q");
@@ -98,7 +104,7 @@ test("slices follow the selected cluster and the arrow keys, and every page fits
 test("a refusal returns to the field at fault, and a bad value is not accepted", async () => {
   const { type, sees } = await start(withForm("correlate"));
   await type("r");
-  await sees(/❯ table[^]*--table is missing/);
+  await sees(/❯ table[\s\S]*--table is missing/);
   const plan = await start(withForm("plan"));
   await plan.type(ENTER, "7", ENTER);
   await plan.sees('--r cannot be "7"');
@@ -118,7 +124,7 @@ test("a run shows its null distribution; Escape stops it and Ctrl-C leaves", asy
   });
   const { dashboard, type, sees } = await start(withForm("plan"), { ...createSession(), run });
   await type("r");
-  await sees(/Permuting.*25%[^]*3 draws so far, 1 at or above/);
+  await sees(/Permuting.*25%[\s\S]*3 draws so far, 1 at or above/);
   await type(ESCAPE);
   await sees("$ truer plan");
   expect(run.mock.calls[0][1].signal.aborted).toBe(true);

@@ -3,18 +3,19 @@ import type { Progress } from "@truer/sdk";
 export interface StageState extends Progress {
   startedAt: number;
   updatedAt: number;
-  /** What was done when the stage was first heard of. */
-  doneAtStart: number;
+  /** The first sign of work. The pace is measured from here, since starting workers says nothing about it. */
+  first?: { done: number; at: number };
 }
 
 /** Adds a report to the stages so far. The last stage is the one that is running. */
 export function advance(stages: StageState[], progress: Progress, now = Date.now()): StageState[] {
   const last = stages.at(-1);
+  const first = progress.done > 0 ? { done: progress.done, at: now } : undefined;
   if (last?.stage === progress.stage && last.total === progress.total && progress.done >= last.done) {
-    return [...stages.slice(0, -1), { ...last, ...progress, updatedAt: now }];
+    return [...stages.slice(0, -1), { ...last, ...progress, updatedAt: now, first: last.first ?? first }];
   }
   const earlier = last?.stage === progress.stage ? stages.slice(0, -1) : stages;
-  return [...earlier, { ...progress, startedAt: now, updatedAt: now, doneAtStart: progress.done }];
+  return [...earlier, { ...progress, startedAt: now, updatedAt: now, first }];
 }
 
 export function duration(seconds: number): string {
@@ -27,8 +28,8 @@ export function duration(seconds: number): string {
 export const shareDone = ({ done, total }: Progress): number => (total > 0 ? Math.min(1, done / total) : 0);
 
 /** Empty until the stage has run long enough to tell. */
-export function timeLeft({ done, total, doneAtStart, startedAt, updatedAt }: StageState, now = Date.now()): string {
-  if (done - doneAtStart < total / 200 || done >= total || updatedAt - startedAt < 500) return "";
-  const remaining = ((updatedAt - startedAt) * (total - done)) / (done - doneAtStart) - (now - updatedAt);
+export function timeLeft({ done, total, first, updatedAt }: StageState, now = Date.now()): string {
+  if (!first || done <= first.done || done >= total || updatedAt - first.at < 500) return "";
+  const remaining = ((updatedAt - first.at) * (total - done)) / (done - first.done) - (now - updatedAt);
   return `${duration(remaining / 1000)} left`;
 }

@@ -13,11 +13,16 @@ export const captionLines = (caption: string, width: number): string[] =>
 export const warningLines = (warnings: Pick<Warning, "message">[], width: number): string[] =>
   warnings.flatMap(({ message }) => hanging(caution("Warning: "), message, width));
 
+function textLines({ text, lead = "" }: { text: string; lead?: string }, width: number): string[] {
+  const [first, ...rest] = wrap(text, width);
+  return [lead && first.startsWith(lead) ? strong(lead) + first.slice(lead.length) : first, ...rest];
+}
+
 /** Sentences, tables and intervals. The other figures have no lines here: they are for the dashboard and the report. */
 export function blockLines(block: Block, width: number, showsAll = false): string[] {
   switch (block.kind) {
     case "text":
-      return wrap(block.text, width);
+      return textLines(block, width);
     case "intervals":
       return [...intervalLines(block, width), ...captionLines(block.caption, width)];
     case "table": {

@@ -1,9 +1,11 @@
-import { spaces } from "./lines.js";
+import { clip, spaces } from "./lines.js";
 
 export interface Scale {
   /** Where a value lies along the axis, from 0 to 1. */
   share(value: number): number;
   ticks: number[];
+  /** Words in place of the ticks' numbers. */
+  names?: string[];
 }
 
 /** A number as short as an axis needs it. */
@@ -35,6 +37,12 @@ export function linearScale(values: number[], tickCount: number): Scale {
   return { share: (value) => (value - low) / (high - low), ticks };
 }
 
+export const groupScale = (names: string[]): Scale => ({
+  share: (position) => (position + 0.5) / names.length,
+  ticks: [...names.keys()],
+  names,
+});
+
 export function logScale(values: number[]): Scale {
   const [low, high] = range(values.map(Math.log10));
   const ticks: number[] = [];
@@ -53,7 +61,7 @@ export function axisLines(scale: Scale, width: number): [string, string] {
   let labels = "";
   for (const tick of scale.ticks) {
     const cell = cellOf(scale, tick, width);
-    const label = tickLabel(tick);
+    const label = scale.names ? clip(scale.names[tick], Math.floor(width / scale.ticks.length) - 1) : tickLabel(tick);
     const start = Math.max(0, Math.min(width - label.length, cell - Math.floor(label.length / 2)));
     if (labels && start <= labels.length) continue;
     rule[cell] = "┬";

@@ -22,7 +22,8 @@ export { prepareJob, runJob };
  */
 export async function runFiles(analysis: Analysis | string, args: Arguments, context: JobContext = {}): Promise<Run> {
   const run = await runJob(await prepareJob(analysis, args), context);
-  if (context.out !== undefined) await saveRun(run, context.out, context);
+  const [unmade] = context.out === undefined ? [] : (await saveRun(run, context.out, context)).unmade;
+  if (unmade) throw new Error(`The result was saved, but without ${unmade.name}: ${unmade.reason}`);
   return run;
 }
 

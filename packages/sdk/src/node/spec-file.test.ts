@@ -14,7 +14,7 @@ async function reproduces(path) {
   return replay.reproducedBy((await runJob(replay)).result);
 }
 
-let args;
+let args = {};
 beforeEach(() => {
   enterScratch();
   mkdirSync("project");

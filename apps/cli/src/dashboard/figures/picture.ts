@@ -1,9 +1,12 @@
 // Pixels as half blocks: each cell shows two, one above the other.
 import type { BrainFigure, ColourScale, Picture, Rgb } from "@truer/sdk/report";
+import { estimateText } from "../../text/intervals.js";
 import { clip, padEnd, spaces, widthOf } from "../../text/lines.js";
 import { tickLabel } from "../../text/scale.js";
 import { faint, strong, style } from "../../text/style.js";
 
+/** Darker than this, a background image shows nothing but air. */
+const DARK = 40;
 const CUBE_LEVELS = [0, 95, 135, 175, 215, 255];
 
 /** Sixteen colours cannot show a map, so below 256 it is drawn in characters. */
@@ -47,7 +50,7 @@ function characterCell(
   if (found !== undefined) return values[found] < 0 ? "=" : "#";
   const large = shown.find((feature) => Math.abs(values[feature]) > scale.high / 2);
   if (large !== undefined) return values[large] < 0 ? "-" : "+";
-  return pixels.some((at) => rgba[4 * at + 3]) ? "·" : " ";
+  return shown.length || pixels.some((at) => rgba[4 * at + 1] > DARK) ? "·" : " ";
 }
 
 /** A picture under its title, with the sides at the title's ends where the files record them. */
@@ -75,18 +78,18 @@ export function pictureLines(
 }
 
 export const valueText = (value: number): string =>
-  Number.isFinite(value) ? tickLabel(Number(value.toPrecision(2))) : "n/a";
+  Math.abs(value) < 0.01 ? tickLabel(Number(value.toPrecision(2))) : estimateText(value);
 
 /** What the colours, or the characters, stand for. */
 export function scaleLine({ unit }: BrainFigure, scale: ColourScale, width: number): string {
   if (!hasColours())
     return faint(
-      clip(`X cursor  # = passed (above, below zero)  + - beyond ±${valueText(scale.high / 2)}  (${unit})`, width),
+      clip(`X cursor; passed: # above zero, = below; else + - beyond ±${valueText(scale.high / 2)}; ${unit}`, width),
     );
   const steps = 15;
   const bar = Array.from({ length: steps }, (_, step) =>
     inColour(scale.colourOf(scale.low + ((scale.high - scale.low) * step) / (steps - 1)), "█"),
   );
   const range = `${valueText(scale.low)} ${bar.join("")} ${valueText(scale.high)}  `;
-  return range + faint(clip(`${unit}; faded where correction was not passed`, width - widthOf(range)));
+  return range + faint(clip(`${unit}; faded: did not pass`, width - widthOf(range)));
 }

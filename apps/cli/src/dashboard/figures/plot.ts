@@ -1,7 +1,8 @@
 // Scatter plots and curves, drawn in braille: each cell holds two by four dots.
 import type { CurvesFigure, Mark, ScatterFigure } from "@truer/sdk";
+import { fittedLine } from "@truer/sdk/report";
 import { clip, padStart, paragraphs, sideBySide, spaces, widthOf } from "../../text/lines.js";
-import { axisLines, cellOf, linearScale, logScale, type Scale, tickLabel } from "../../text/scale.js";
+import { axisLines, cellOf, groupScale, linearScale, logScale, type Scale, tickLabel } from "../../text/scale.js";
 import { faint, type Paint, strong, tones } from "../../text/style.js";
 import type { Size } from "../screen.js";
 
@@ -71,10 +72,24 @@ class Plot {
 export function scatterLines({ panels }: ScatterFigure, { width, height }: Size): string[] {
   const across = Math.max(1, Math.min(panels.length, Math.floor(width / NARROWEST_PANEL)));
   const size = { width: Math.min(70, Math.floor((width + 3) / across) - 3), height: height - 1 };
-  const drawn = panels.map(({ title, x, y, xAxis, yAxis, tone }) => {
-    const plot = new Plot(linearScale(x, size.width / 8), linearScale(y, size.height / 3), size);
+  const drawn = panels.map(({ title, x, y, xAxis, yAxis, tone, groups }) => {
+    const plot = new Plot(
+      groups ? groupScale(groups) : linearScale(x, size.width / 8),
+      linearScale(y, size.height / 3),
+      size,
+    );
+    if (!groups && x.length > 2) {
+      const [from, to] = fittedLine(
+        x.map((value, index) => [value, y[index]]),
+        Math.min(...y),
+        Math.max(...y),
+      );
+      plot.line(from, to, faint);
+    }
+    // People in one group are spread sideways, so that they do not hide each other.
+    const spread = (index: number) => (groups ? 0.4 * (((index * 0.618) % 1) - 0.5) : 0);
     for (const [index, value] of x.entries()) {
-      plot.point(value, y[index], tones[tone], x.length <= MOST_LARGE_POINTS ? "•" : undefined);
+      plot.point(value + spread(index), y[index], tones[tone], x.length <= MOST_LARGE_POINTS ? "•" : undefined);
     }
     return [strong(tones[tone](clip(title, size.width))), ...plot.lines(xAxis, yAxis)];
   });

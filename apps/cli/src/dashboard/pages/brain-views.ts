@@ -127,14 +127,14 @@ function barView(figure: BrainFigure): BrainView {
       const rows = bars.map(({ feature, label, value, passed }) => {
         const bar = inColour(
           scale.colourOf(value * 0.6),
-          (passed ? "█" : "▒").repeat(Math.round((Math.abs(value) / scale.high) * half)),
+          (passed ? "▇" : "░").repeat(Math.round((Math.abs(value) / scale.high) * half)),
         );
         const plot = padStart(value < 0 ? bar : "", half) + faint("│") + padEnd(value < 0 ? "" : bar, half);
         return `${feature === selected ? accent("❯") : " "} ${padEnd(clip(label, labelWidth), labelWidth)} ${plot} ${padStart(valueText(value), 6)}`;
       });
       return [
         ...rows,
-        spaces(2) + faint(clip(`The strongest, by ${figure.unit}. █ passed correction, ▒ did not.`, width - 2)),
+        spaces(2) + faint(clip(`${figure.unit}, strongest first. ▇ passed correction, ░ did not.`, width - 2)),
       ];
     },
   };

@@ -47,9 +47,11 @@ export class BrainPage implements Screen {
     if (!shows[this.#open]) this.#open = Math.max(0, shows.indexOf(true));
   }
 
-  /** One line a row, and the columns that fit. The whole table is on its own page. */
+  /** One line a row, and the columns that fit. The whole table is among the words. */
   #tableLines(table: TableBlock, { width, height }: Size): string[] {
-    const widths = columnWidths(table, width - 2);
+    const widths = columnWidths(table, Number.POSITIVE_INFINITY).map((natural) =>
+      Math.min(natural, Math.floor(width / 2)),
+    );
     const [group] = columnGroups(widths, width - 2);
     const line = (cells: string[]) =>
       group

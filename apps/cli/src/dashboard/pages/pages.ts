@@ -26,7 +26,9 @@ function linesOf(block: Block, size: Size): string[] {
   return [...histogramLines(block, { width, height: Math.max(10, Math.round(0.7 * room.height)) }), ...caption];
 }
 
-/** The answer, its first figure of estimates, and the warnings. */
+const isWords = ({ kind }: Block) => kind === "text" || kind === "table";
+
+/** The answer, the warnings, and the first figure of estimates or else the first section's words. */
 function summaryPage({ presentation, warnings }: Shown): Screen {
   const estimates = presentation.sections.flatMap(({ blocks }) => blocks).find((block) => block.kind === "intervals");
   const firstSection = !estimates && presentation.sections[0];
@@ -35,10 +37,13 @@ function summaryPage({ presentation, warnings }: Shown): Screen {
     (size) => {
       const width = Math.min(size.width, WIDEST_TEXT);
       return paragraphs([
-        [...wrap(presentation.title, width).map(strong), ...wrap(presentation.headline.join(" "), width)],
+        [
+          ...(size.height > 21 || !estimates ? wrap(presentation.title, width).map(strong) : []),
+          ...wrap(presentation.headline.join(" "), width),
+        ],
         estimates ? intervalLines(estimates, width) : [],
         warningLines(warnings, width),
-        ...(firstSection ? firstSection.blocks.map((block) => linesOf(block, size)) : []),
+        ...(firstSection ? firstSection.blocks.filter(isWords).map((block) => linesOf(block, size)) : []),
       ]);
     },
   );
@@ -53,7 +58,9 @@ export function pagesOf(shown: Shown): Screen[] {
 
   function pagesOfSection(section: Section): Screen[] {
     const brains = section.blocks.filter((block) => block.kind === "brain");
-    const others = isInSummary(section) ? [] : section.blocks.filter((block) => block.kind !== "brain");
+    const others = section.blocks.filter(
+      (block) => block.kind !== "brain" && !(isInSummary(section) && isWords(block)),
+    );
     const draw = (size: Size) => paragraphs(others.map((block) => linesOf(block, size)));
     if (!brains.length) return others.length ? [new ScrollPage(section.title, draw)] : [];
     return brains.map((figure) => {

@@ -121,9 +121,11 @@ export class ResultScreen implements Screen {
     work(this.dashboard, {
       title: "saving",
       start: (context) => this.dashboard.session.save({ out }, context),
-      done: ({ files }) => {
+      done: ({ files, unmade: [unmade] }) => {
         this.#savedIn = out;
-        this.#notice = { text: `Saved ${files.length} files. The report is ${join(out, "report.html")}` };
+        this.#notice = unmade
+          ? noticeOf(`Saved, but without ${unmade.name}: ${unmade.reason}`)
+          : { text: `Saved ${files.length} files. The report is ${join(out, "report.html")}` };
       },
       failed: (error) => {
         this.#notice = noticeOf(error);

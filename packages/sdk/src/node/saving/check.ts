@@ -54,7 +54,7 @@ export async function checkOut(out: string, inputPaths: string[] = []): Promise<
     const obstacle = obstacleIn(out, found);
     if (obstacle) throw unusableOut(out, obstacle, "Move or rename what is in the way, or give --out another folder.");
     const clash = inputAmong(out, found.own, inputPaths);
-    if (clash) throw unusableOut(out, clash);
+    if (clash) throw unusableOut(out, clash, "Leave it out of the inputs, or give --out another folder.");
   } catch (error) {
     throw asOutError(out, error);
   }

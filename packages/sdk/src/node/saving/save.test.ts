@@ -50,7 +50,8 @@ test("a new result replaces the earlier one whole, and leaves the user's files a
 
 test("killed at any step, a folder never mixes two results, and opens as one of them, whole", async () => {
   const runs = [await planWith(0.3, "a.tsv", "old/b.tsv"), await planWith(0.4, "a.tsv", "new/c.tsv")];
-  const clock = vi.spyOn(Date, "now");
+  let now = Date.now();
+  const clock = vi.spyOn(Date, "now").mockImplementation(() => (now += 60_000));
   const seen = new Set();
   for (let changes = 0, isDone = false; !isDone; changes++) {
     const out = `out-${changes}`;
@@ -61,11 +62,11 @@ test("killed at any step, a folder never mixes two results, and opens as one of 
       () => false,
     );
     disk.changesLeft = Infinity;
-    const origins = () => visible(out).map(([, text]) => /r"?:? (0\.\d)/.exec(text.replace(/^[^]*"settings"/, ""))[1]);
+    const origins = () =>
+      visible(out).map(([, text]) => /r"?:? (0\.\d)/.exec(text.replace(/^[\s\S]*"settings"/, ""))[1]);
     expect(new Set(origins()).size).toBeLessThan(2);
     if (existsSync(`${out}/result.json`)) expect(origins()).toHaveLength(4);
 
-    clock.mockReturnValueOnce(Date.now()).mockReturnValueOnce(Date.now() + 60_000);
     const { result } = await openResult(out);
     expect(origins()).toEqual(Array(4).fill(String(result.settings.r)));
     seen.add(result.settings.r);
@@ -86,6 +87,17 @@ test("a failure or an abort while writing changes nothing, and makes no folder",
   await expect(saveRun(await planWith(0.4, "../a.tsv"), "out")).rejects.toThrow("not a name");
   expect(contentsOf(".")).toEqual(before);
   expect(readdirSync(".")).toEqual(["out"]);
+});
+
+test("a report that cannot be drawn does not cost the result", async () => {
+  const present = () => {
+    throw new Error("no ink");
+  };
+  const saved = await saveRun({ ...(await planWith(0.3, "a.tsv")), present }, "out");
+  expect(saved).toMatchObject({
+    files: ["a.tsv", "result.json", "spec.json"],
+    unmade: [{ name: "report.html", reason: "no ink" }],
+  });
 });
 
 test("two saves at once leave one whole result", async () => {

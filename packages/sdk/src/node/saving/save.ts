@@ -1,7 +1,7 @@
 import { realpathSync, renameSync } from "node:fs";
 import { basename, join } from "node:path";
 import type { RunContext } from "../../context.js";
-import { type Artefact, textArtefact } from "../../formats/source.js";
+import type { Artefact } from "../../formats/source.js";
 import { reportArtefacts } from "../../report/index.js";
 import { jsonText, storedNames } from "../../stored/document.js";
 import { storedArtefacts } from "../../stored/result.js";
@@ -16,18 +16,35 @@ export interface Saved {
   folder: string;
   /** Relative paths of everything that was written. */
   files: string[];
+  /** Parts of the report that could not be drawn. Everything else was saved. */
+  unmade: { name: string; reason: string }[];
 }
+
+const reasonOf = (error: unknown) => (error instanceof Error ? error.message : String(error));
 
 /** Compression and the disk work beside the main thread, so a few files at a time are quicker than one. */
 const AT_ONCE = 4;
 
-async function stage(staging: Staging, artefacts: Artefact[], { signal, onProgress }: RunContext): Promise<void> {
+/** Writes the artefacts. A failure to make one of the `dispensable` ones is returned instead of thrown. */
+async function stage(
+  staging: Staging,
+  needed: Artefact[],
+  dispensable: Artefact[],
+  { signal, onProgress }: RunContext,
+) {
+  const artefacts = [...needed, ...dispensable];
   const waiting = artefacts.values();
+  const unmade: Saved["unmade"] = [];
   let done = 0;
   const write = async () => {
     for (const artefact of waiting) {
       signal?.throwIfAborted();
-      await staging.add(artefact);
+      const { name } = artefact;
+      const content = await artefact.bytes().catch((error) => {
+        if (needed.includes(artefact)) throw error;
+        unmade.push({ name, reason: reasonOf(error) });
+      });
+      if (content) await staging.add(name, content);
       onProgress?.({ stage: "Writing files", done: ++done, total: artefacts.length });
     }
   };
@@ -35,11 +52,16 @@ async function stage(staging: Staging, artefacts: Artefact[], { signal, onProgre
   for (const outcome of await Promise.allSettled(Array.from({ length: AT_ONCE }, write))) {
     if (outcome.status === "rejected") throw outcome.reason;
   }
+  return unmade;
 }
 
-async function artefactsOf(run: Run): Promise<Artefact[]> {
-  const report = await reportArtefacts(run.present(), run.result, { background: run.background });
-  return [...storedArtefacts(run), ...run.artefacts, ...report];
+/** A figure that cannot be drawn must not cost the result, so even a failure to list them is left to `stage`. */
+async function reportOf({ present, result, background }: Run): Promise<Artefact[]> {
+  try {
+    return await reportArtefacts(present(), result, { background });
+  } catch (error) {
+    return [{ name: "report.html", bytes: () => Promise.reject(error) }];
+  }
 }
 
 function spareFolder(out: string): string {
@@ -61,24 +83,22 @@ async function replaceResult(out: string, staging: Staging, inputPaths: string[]
 
 export async function saveRun(run: Run, out: string, context: RunContext = {}): Promise<Saved> {
   let staging: Staging | undefined;
-  const specFor = async (folder: string) => {
-    const text = jsonText(await specOf(run, folder));
-    return textArtefact(storedNames.spec, () => text);
-  };
+  const specFor = async (folder: string) => jsonText(await specOf(run, folder));
   try {
     context.onProgress?.({ stage: "Writing files", done: 0, total: 1 });
-    const artefacts = await artefactsOf(run);
+    const report = await reportOf(run);
     staging = new Staging(out);
-    await stage(staging, [await specFor(realpathSync(out)), ...artefacts], context);
+    await staging.add(storedNames.spec, await specFor(realpathSync(out)));
+    const unmade = await stage(staging, [...storedArtefacts(run), ...run.artefacts], report, context);
     await staging.seal();
     context.signal?.throwIfAborted();
     const inputPaths = filesOf(run).map(({ entry }) => entry.path);
     const obstacle = await replaceResult(out, staging, inputPaths);
-    if (!obstacle) return { folder: out, files: [...staging.manifest.keys()].sort() };
+    if (!obstacle) return { folder: out, files: [...staging.manifest.keys()].sort(), unmade };
 
     // The run may have taken hours, so its result is kept.
     const spare = spareFolder(out);
-    await staging.add(await specFor(join(realpathSync(out), basename(spare))), "w");
+    await staging.add(storedNames.spec, await specFor(join(realpathSync(out), basename(spare))), "w");
     await staging.seal();
     renameSync(staging.path, spare);
     throw unusableOut(out, obstacle, `Nothing there was changed: the new result is in ${spare} instead.`);

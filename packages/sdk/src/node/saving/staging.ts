@@ -3,7 +3,6 @@ import { mkdirSync, mkdtempSync, readdirSync, rmSync } from "node:fs";
 import { mkdir, writeFile } from "node:fs/promises";
 import { hostname } from "node:os";
 import { dirname, join, resolve } from "node:path";
-import type { Artefact } from "../../formats/source.js";
 import { sha256Of } from "../hash.js";
 import { removeIfEmpty } from "./commit.js";
 import { MANIFEST, type Manifest, manifestText, staysInside } from "./manifest.js";
@@ -33,6 +32,7 @@ export class Staging {
   readonly manifest: Manifest = new Map();
   readonly #folder: string;
   readonly #firstMade?: string;
+  #isClosed = false;
 
   constructor(folder: string) {
     this.#folder = resolve(folder);
@@ -47,21 +47,27 @@ export class Staging {
     process.on("exit", this.close);
   }
 
-  async add(artefact: Artefact, flag: "wx" | "w" = "wx"): Promise<void> {
-    const { name } = artefact;
+  async add(name: string, content: Uint8Array | string, flag: "wx" | "w" = "wx"): Promise<void> {
     if (!staysInside(name)) throw new Error(`"${name}" is not a name that a result's file may have.`);
-    const content = await artefact.bytes();
+    this.#refuseIfClosed();
     await mkdir(dirname(join(this.path, name)), { recursive: true });
     await writeFile(join(this.path, name), content, { flag, flush: true });
     this.manifest.set(name, await sha256Of(content));
   }
 
+  /** A program may outlive the signal that cleared the folder. What is left must then never be committed. */
+  #refuseIfClosed(): void {
+    if (this.#isClosed) throw new Error("Saving was interrupted.");
+  }
+
   seal(): Promise<void> {
+    this.#refuseIfClosed();
     return writeFile(join(this.path, MANIFEST), manifestText(this.manifest), { flush: true });
   }
 
   /** Removes whatever was not committed, and the folders that were made for it if they stayed empty. */
   readonly close = (): void => {
+    this.#isClosed = true;
     for (const signal of SIGNALS) process.off(signal, this.#interrupt);
     process.off("exit", this.close);
     rmSync(this.path, { recursive: true, force: true, maxRetries: 3 });
