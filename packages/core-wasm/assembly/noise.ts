@@ -1,9 +1,10 @@
 // Normal noise by Marsaglia and Tsang's ziggurat, which is exact in the tails, from Doty-Humphrey's sfc64.
 import { convolve } from "./blur";
 
-const LAYERS = 256;
-const BASE_EDGE = 3.6541528853610088;
-const LAYER_AREA = 0.00492867323399;
+const LAYERS = 1024;
+/** Where the tail begins, and the area of each layer: the pair at which the layers stack exactly to the top. */
+const BASE_EDGE = 4.038849846109505;
+const LAYER_AREA = 0.0012263246463530852;
 const WORD_RANGE = 2147483648.0;
 
 /** Each layer's right edge, widest first, as f64. */

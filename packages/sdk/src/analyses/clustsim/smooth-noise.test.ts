@@ -32,7 +32,7 @@ test("a pass of the blur matches a plain loop at any length and stride", () => {
 
 test("unblurred noise is normal from the middle to the far tails", () => {
   const field = smoothNoise(kernel, [200, 200, 100], [0, 0, 0]).draw(randomAt(0, "noise", 0));
-  for (const cut of [0, 0.2, 1, 2, 3, 3.7, 4.2]) {
+  for (const cut of [0, 0.2, 1, 2, 3, 3.7, 4.05, 4.3]) {
     let [above, below] = [0, 0];
     for (let i = 0; i < field.length; i++) {
       if (field[i] > cut) above++;

@@ -14,6 +14,11 @@ const SURE_Z = 10;
 const RESOLUTION = 0.05;
 /** With fewer shuffles that find anything, their spread says nothing. */
 const FEWEST_WORLDS = 20;
+/**
+ * When the affected features share their noise, one unlucky sample can hide them all, and worlds built from it are too
+ * tame. So the upper margin is stretched, by a factor chosen on one set of simulations and checked on another.
+ */
+const UPPER_STRETCH = 1.75;
 
 export interface Fit {
   /** [alpha][grid point]: how many hits have each true effect. */
@@ -98,7 +103,7 @@ export function powerOf(fit: Fit, worlds: World[], cut: number, alpha: number, f
   const beatsNoise = permutationP(sorted(onNoise.map((each) => each.excess)), excess) <= 0.025;
   return {
     power,
-    powerCi: [beatsNoise ? Math.max(alpha, power - margin) : alpha, Math.min(1, power + margin)],
+    powerCi: [beatsNoise ? Math.max(alpha, power - margin) : alpha, Math.min(1, power + UPPER_STRETCH * margin)],
     noisePower: noisePowers.length < FEWEST_WORLDS ? null : quantileOf(noisePowers, 0.95),
   };
 }
