@@ -138,10 +138,11 @@ export async function prepareSpec(
   };
 }
 
+const fromHere = (path: string) => (relative(".", path).startsWith("..") ? path : relative(".", path));
+
 export async function savedArguments(path: string): Promise<Arguments> {
   const { spec, paths } = await readSpec(path);
   const inputs = new Set(spec.files.flatMap(({ input }) => input ?? []));
-  const pathsOf = (input: string) =>
-    paths.filter((_, index) => spec.files[index].input === input).map((each) => relative(".", each));
+  const pathsOf = (input: string) => paths.filter((_, index) => spec.files[index].input === input).map(fromHere);
   return { ...spec.options, ...Object.fromEntries([...inputs].map((input) => [input, pathsOf(input)])) };
 }

@@ -86,6 +86,11 @@ export function scatterLines({ panels }: ScatterFigure, { width, height }: Size)
       );
       plot.line(from, to, faint);
     }
+    for (const group of groups?.keys() ?? []) {
+      const members = y.filter((_, index) => x[index] === group);
+      const mean = members.reduce((sum, value) => sum + value, 0) / members.length;
+      plot.line([group - 0.35, mean], [group + 0.35, mean], tones.neutral);
+    }
     // People in one group are spread sideways, so that they do not hide each other.
     const spread = (index: number) => (groups ? 0.4 * (((index * 0.618) % 1) - 0.5) : 0);
     for (const [index, value] of x.entries()) {
