@@ -1,5 +1,8 @@
-import { audit, clustsim, plan, simulate } from "@truer/sdk";
+import { audit, type CorrelateOptions, clustsim, correlate, createStudy, loadStudy, plan, simulate } from "@truer/sdk";
+import { findSources } from "@truer/sdk/node";
 import * as onNoise from "../../../packages/sdk/src/analyses/replicate/on-noise.js";
+import { noiseMaps, normals } from "../../../packages/sdk/src/analyses/simulate/populations.js";
+import { randomAt } from "../../../packages/sdk/src/resampling/random.js";
 import { atLeast, type Check, recorded, type Suite, type Validation, within } from "../suite.js";
 
 /** Reference values from independent simulations and formulas in Python; the published ones are in the docs. */
@@ -166,6 +169,53 @@ async function resampling(v: Validation): Promise<Check[]> {
   ];
 }
 
+async function maxT(v: Validation): Promise<Check[]> {
+  const study = async (seed: number) => {
+    const random = randomAt(0, "max-t", seed);
+    const [own, shared] = [await noiseMaps(30, 200, random), await noiseMaps(15, 200, random)];
+    const [age, traits, family] = [normals(30, random), normals(15, random), own.map((_, person) => person >> 1)];
+    const alarm = async (maps: Float32Array[], score: ArrayLike<number>, design: CorrelateOptions) => {
+      const options = { ...design, heldOut: false, permutations: 199, seed };
+      const { peak } = (await correlate(createStudy({ maps, columns: { score, age, family } }), options)).result;
+      return Number(peak.pFwe) <= 0.05;
+    };
+    const plus = (added: (person: number, feature: number) => number) =>
+      own.map((map, person) => map.map((value, feature) => value + added(person, feature)));
+    const [ageing, alike] = [plus((person) => age[person]), plus((person, feature) => shared[person >> 1][feature])];
+    const [byAge, byFamily] = [age, family.map((each) => traits[each])].map((part) =>
+      Array.from(part, (value) => value + random.normal()),
+    );
+    return {
+      "with a covariate": await alarm(ageing, byAge, { score: "score", covariates: "age" }),
+      "sibling pairs": await alarm(alike, byFamily, { score: "score", family: "family" }),
+      "sign flips": await alarm(own, age, { oneSample: true }),
+    };
+  };
+  return v.falseAlarms("n = 30", study, { exact: true });
+}
+
+async function wager(v: Validation): Promise<Check[]> {
+  const find = (pattern: string) => findSources([`${v.data("wager2008-emotion-regulation")}/${pattern}`]);
+  const study = await loadStudy({ maps: await find("*.img"), table: await find("participants.tsv") });
+  const score = "reappraisal_success";
+  const { circular, heldOut } = (await correlate(study, { score, permutations: 999 })).result;
+  study.table.columns.push({ name: "fold", cells: study.ids.map((_, row) => String(row % 5)) });
+  const once = (await correlate(study, { score, folds: "fold", permutations: 0 })).result.heldOut;
+  return [
+    ...exactly([
+      ["Circular r", circular?.r, 0.771, 0.001],
+      ["Its voxels", circular?.features, 209, 0],
+      ["Held-out r", heldOut?.r, 0.12, 0.12],
+      ["Its p", heldOut?.p, 0.25, 0.15],
+      ["Held-out r of one fixed split", once?.r, 0.24383, 1e-4],
+      ...[205, 378, 132, 103, 97].map(
+        (voxels, i): Expected => [`Voxels in fold ${i}`, once?.featuresPerFold[i], voxels, 1],
+      ),
+    ]),
+    recorded("Held-out interval", heldOut?.ci.map((limit) => limit.toFixed(2)).join(" to ") ?? "", "-0.39 to 0.49"),
+  ];
+}
+
 export default {
   description: "The figures of Vul et al. (2009) and of Burns, Fracasso and Rousselet, from truer's own commands.",
   async *run(v) {
@@ -175,5 +225,8 @@ export default {
     yield { title: "Splitting runs", checks: await splitting(v) };
     yield { title: "Cluster thresholds", checks: await clusters(v) };
     yield { title: "The bias of resampling", checks: await resampling(v) };
+    yield { title: "False alarms of max-t", checks: await maxT(v) };
+    const checks = await v.optional("wager2008", () => wager(v));
+    if (checks) yield { title: "Wager et al. (2008)", checks };
   },
 } satisfies Suite;

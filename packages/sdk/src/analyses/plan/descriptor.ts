@@ -43,7 +43,7 @@ export const planOptions = {
 } as const satisfies OptionSpecs;
 
 export const planInputs = {
-  from: { holds: "any", description: "The result.json of a correlate run, to plan its replication" },
+  from: { holds: "folder", description: "The --out folder or result.json of a correlate run, to plan its replication" },
 } as const;
 
 export const planAnalysis: Analysis = {

@@ -29,7 +29,7 @@ function headline(result: ReplicateResult): string[] {
   const halves = curves.findLast(({ splitReplication }) => splitReplication !== null);
   const split =
     halves &&
-    `Of what ${formatCount(halves.n)} of them show, ${shown(halves.splitReplication)} is found again in ${formatCount(halves.n)} others (chance: ${formatPercent(alpha)}).`;
+    `When they are split into two groups of ${formatCount(halves.n)}, ${shown(halves.splitReplication)} of one group's findings come back in the other (chance: ${formatPercent(alpha)}).`;
   if (sameSize.power === null) return [found, split ?? "So there is nothing to replicate at this threshold."];
 
   const likeNoise = sameSize.powerCi?.[0] === alpha ? " That cannot be told from noise." : "";

@@ -27,7 +27,7 @@ export interface ReplicateOutcome extends Outcome<ReplicateResult> {
 }
 
 /** With fewer features, the deconvolved power is too rough to lead with. */
-export const FEWEST_FEATURES = 200;
+const FEWEST_FEATURES = 200;
 
 function curvesTable(thresholds: ThresholdResult[]) {
   const rows = thresholds.flatMap(({ alpha, curves }) =>
