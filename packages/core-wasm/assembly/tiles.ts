@@ -20,7 +20,7 @@ export function residualiseTile(tile: Tile, basis: usize, rank: i32): void {
 }
 
 export function tileMeans(tile: Tile, out: usize): void {
-  tile.means(out);
+  for (let first = 0; first < tile.features; first += 4) v128.store(at<f32>(out, first), tile.meansOfFour(first));
 }
 
 /** Writes one line of the tile's width for each of `count` vectors. */

@@ -13,6 +13,8 @@ export interface RunContext {
   threads?: number;
   signal?: AbortSignal;
   onProgress?: (progress: Progress) => void;
+  /** Reports the null distribution in many small steps, at a small cost in speed. */
+  liveNull?: boolean;
   /** Pass the same map to successive runs, and maps that were already read are not read again. */
   cache?: Map<string, unknown>;
 }

@@ -22,6 +22,7 @@ export class FoldSweep {
   private probes: usize;
   private drawRows: usize = 0;
   private featureRows: usize = 0;
+  private copied: usize = 0;
   private screens: usize = 0;
   private candidates: usize = 0;
   private addresses: usize = allocate<usize>(4);
@@ -54,6 +55,7 @@ export class FoldSweep {
     if (!exact) {
       this.drawRows = allocate<i16>(roundUp(draws, 4) * padded);
       this.featureRows = allocate<i16>(tile.width * padded);
+      this.copied = allocate<u8>(tile.width);
       this.screens = allocate<f32>(4 * tile.width);
       this.candidates = allocate<i32>(tile.width + 8);
     }
@@ -130,7 +132,7 @@ export class FoldSweep {
   private tryCandidates(draw: i32, count: i32, firstFeature: i32): void {
     for (let first = 0; first < count; first += 4) {
       for (let j = 0; j < 4; j++) {
-        set<usize>(this.addresses, j, this.row(this.featureRows, get<i32>(this.candidates, min(first + j, count - 1))));
+        set<usize>(this.addresses, j, this.featureRow(get<i32>(this.candidates, min(first + j, count - 1))));
       }
       product4x8(this.addresses, this.panel(draw), this.tile.people, this.stride, this.lines);
       for (let j = 0; j < min(4, count - first); j++) {
@@ -139,14 +141,15 @@ export class FoldSweep {
     }
   }
 
-  /** Copies the panel's columns into rows, two people at a time. */
-  private unpackRows(): void {
+  /** A column of the tile's panel as a row, copied on first use. */
+  private featureRow(column: i32): usize {
+    const row = this.row(this.featureRows, column);
+    if (get<u8>(this.copied, column)) return row;
     const pairs = paddedPeople(this.tile.people) >> 1;
-    for (let column = 0; column < this.tile.features; column++) {
-      const from = at<i32>(this.tile.panel, (column & ~7) * pairs + (column & 7));
-      const to = this.row(this.featureRows, column);
-      for (let pair = 0; pair < pairs; pair++) set<i32>(to, pair, get<i32>(from, pair * 8));
-    }
+    const from = at<i32>(this.tile.panel, (column & ~7) * pairs + (column & 7));
+    for (let pair = 0; pair < pairs; pair++) set<i32>(row, pair, get<i32>(from, pair * 8));
+    set<u8>(this.copied, column, 1);
+    return row;
   }
 
   sweep(firstFeature: i32): void {
@@ -161,7 +164,7 @@ export class FoldSweep {
       return;
     }
     tile.packPanel();
-    this.unpackRows();
+    memory.fill(this.copied, 0, <usize>tile.width);
     for (let first = 0; first < this.draws; first += 4) {
       for (let j = 0; j < 4; j++) set<usize>(this.addresses, j, this.row(this.drawRows, first + j));
       product4x8(this.addresses, tile.panel, tile.people, tile.columns, this.screens);

@@ -25,16 +25,16 @@ export class Regions {
   leastExtent: f64 = 0;
   private stride: i32;
   private sums: usize;
-  /** The tile's values, one row of people per feature. */
+  /** The tile's values, one row of people per feature, made on first use. */
   private values: usize;
-  private means: usize;
+  private turned: usize;
   private waiting: usize;
   private byTile: usize;
   private spare: usize = 0;
 
   constructor(
     private tile: Tile,
-    private features: i32,
+    features: i32,
     private slots: i32,
     private centre: bool,
   ) {
@@ -43,7 +43,7 @@ export class Regions {
     this.sizes = allocate<i32>(slots);
     this.sums = allocate<f32>(slots * roundUp(tile.people, 8));
     this.values = allocate<f32>(tile.width * roundUp(tile.people, 8));
-    this.means = allocate<f32>(tile.width);
+    this.turned = allocate<u32>(tile.width >> 2);
     this.waiting = createHitLists(slots);
     this.byTile = createHitLists(features / tile.width + 1);
     this.keepTop(0);
@@ -58,26 +58,30 @@ export class Regions {
     return at<f32>(this.sums, slot * this.stride);
   }
 
-  /** Turns the tile on its side. Centring keeps a large offset from swamping 32-bit sums. */
+  /** The tile holds new features. */
   prepare(): void {
+    memory.fill(this.turned, 0, <usize>this.tile.width);
+  }
+
+  /** Turns four of the tile's features into rows. Centring keeps a large offset from swamping 32-bit sums. */
+  private turn(first: i32): void {
     const tile = this.tile;
     const rowBytes = (<usize>this.stride) << 2;
-    if (this.centre) tile.means(this.means);
-    for (let first = 0; first < tile.features; first += 4) {
-      const means = v128.load(at<f32>(this.means, first));
-      let to = at<f32>(this.values, first * this.stride);
-      for (let i = 0; i < tile.people; i++, to += 4) {
-        const four = f32x4.sub(v128.load(at<f32>(tile.raw, i * tile.stride + first)), means);
-        v128.store32_lane(to, four, 0);
-        v128.store32_lane(to + rowBytes, four, 1);
-        v128.store32_lane(to + rowBytes * 2, four, 2);
-        v128.store32_lane(to + rowBytes * 3, four, 3);
-      }
+    const means = this.centre ? tile.meansOfFour(first) : f32x4.splat(0);
+    let to = at<f32>(this.values, first * this.stride);
+    for (let i = 0; i < tile.people; i++, to += 4) {
+      const four = f32x4.sub(v128.load(at<f32>(tile.raw, i * tile.stride + first)), means);
+      v128.store32_lane(to, four, 0);
+      v128.store32_lane(to + rowBytes, four, 1);
+      v128.store32_lane(to + rowBytes * 2, four, 2);
+      v128.store32_lane(to + rowBytes * 3, four, 3);
     }
+    set<u32>(this.turned, first >> 2, 1);
   }
 
   @inline
   private add(slot: i32, feature: i32, column: i32, negative: bool): void {
+    if (!get<u32>(this.turned, column >> 2)) this.turn(column & ~3);
     const flip = i32x4.splat((<i32>negative) << 31);
     let from = at<f32>(this.values, column * this.stride);
     let to = this.sum(slot);

@@ -193,15 +193,17 @@ export class Tile {
     }
   }
 
-  /** out[feature] = the mean of its raw values */
-  means(out: usize): void {
-    const people = this.people;
-    for (let first = 0; first < this.features; first += 2) {
-      let sums = f64x2.splat(0);
-      for (let i = 0; i < people; i++) {
-        sums = f64x2.add(sums, f64x2.promote_low_f32x4(v128.load64_zero(at<f32>(this.raw, i * this.stride + first))));
-      }
-      v128.store64_lane(at<f32>(out, first), f32x4.demote_f64x2_zero(f64x2.div(sums, f64x2.splat(<f64>people))), 0);
+  /** The means of the raw values of four features. */
+  meansOfFour(first: i32): v128 {
+    let low = f64x2.splat(0);
+    let high = low;
+    for (let i = 0; i < this.people; i++) {
+      const four = at<f32>(this.raw, i * this.stride + first);
+      low = f64x2.add(low, f64x2.promote_low_f32x4(v128.load64_zero(four)));
+      high = f64x2.add(high, f64x2.promote_low_f32x4(v128.load64_zero(four, 8)));
     }
+    const people = f64x2.splat(<f64>this.people);
+    const lowMeans = f32x4.demote_f64x2_zero(f64x2.div(low, people));
+    return f32x4.shuffle(lowMeans, f32x4.demote_f64x2_zero(f64x2.div(high, people)), 0, 1, 4, 5);
   }
 }

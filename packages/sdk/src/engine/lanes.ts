@@ -60,11 +60,26 @@ function rest(worker: WorkerHandle): void {
   worker.hold(false);
 }
 
+function startWorker(spawn: () => WorkerHandle, module: WebAssembly.Module): WorkerHandle {
+  const worker = spawn();
+  worker.post({ module });
+  return worker;
+}
+
+/** Starts workers, and has them import an analysis's tasks, while the calling thread is still reading. */
+export async function warmWorkers(analysis: string, count: number, spawn: () => WorkerHandle): Promise<void> {
+  const module = await kernelModule();
+  while (idleWorkers.size < count) {
+    const worker = startWorker(spawn, module);
+    worker.post({ analysis });
+    rest(worker);
+  }
+}
+
 export async function workerLane<I, O>(task: Task<I, O>, input: I, spawn: () => WorkerHandle): Promise<Lane<O>> {
   const module = await kernelModule();
   const [idle] = idleWorkers.keys();
-  const worker = idle ? takeIdleWorker(idle) : spawn();
-  if (!idle) worker.post({ module });
+  const worker = idle ? takeIdleWorker(idle) : startWorker(spawn, module);
   worker.hold(true);
   worker.post({ analysis: task.analysis, name: task.name, input });
   return {

@@ -5,18 +5,19 @@ import type { FromWorker, Task, ToWorker } from "./task.js";
 const PROGRESS_MS = 50;
 
 /** The worker's side of a lane. */
-export function serveTasks(findTask: (analysis: string, name: string) => Promise<Task<unknown>>): void {
+export function serveTasks(tasksOf: (analysis: string) => Promise<Task<unknown>[]>): void {
   let kernel: Kernel;
-  let task: Task<unknown>;
+  let task: Task<unknown> | undefined;
   let input: unknown;
 
   async function handle(message: ToWorker, reply: (message: FromWorker) => void): Promise<void> {
     if ("module" in message) {
       kernel = await createKernel(message.module);
-    } else if ("input" in message) {
-      task = await findTask(message.analysis, message.name);
+    } else if ("analysis" in message) {
+      task = (await tasksOf(message.analysis)).find(({ name }) => name === message.name);
       input = message.input;
     } else {
+      if (!task) throw new Error("The analysis does not export this task from its tasks module.");
       kernel.releaseAll();
       const steps = task.run(input, message, kernel);
       let reported = performance.now();

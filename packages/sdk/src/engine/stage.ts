@@ -1,6 +1,6 @@
 import { runtime } from "#platform/runtime";
 import type { Progress, RunContext } from "../context.js";
-import { inlineLane, workerLane } from "./lanes.js";
+import { inlineLane, warmWorkers, workerLane } from "./lanes.js";
 import type { Batch, Task } from "./task.js";
 
 export interface Stage<Input, Output> {
@@ -25,6 +25,10 @@ const WORK_FOR_WORKERS = 1e9;
 const BATCH_BYTES = 32 * 2 ** 20;
 
 export const threadCount = ({ threads }: RunContext): number => (runtime.spawn ? (threads ?? runtime.cores()) : 1);
+
+export async function warmUp(analysis: string, context: RunContext): Promise<void> {
+  if (runtime.spawn) await warmWorkers(analysis, threadCount(context), runtime.spawn);
+}
 
 /** Even batches, as many for each lane. */
 function planBatches({ count, bytesPerItem = 1, largestBatch = count }: Stage<unknown, unknown>, lanes: number) {

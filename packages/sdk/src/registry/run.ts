@@ -4,6 +4,9 @@ import type { Analysis, Sources } from "./analysis.js";
 import { flagOf, missingOption, resolveOptions } from "./options.js";
 import type { Outcome } from "./result.js";
 
+/** Inputs this large will keep workers busy, so they are started before the reading. */
+const BYTES_FOR_WORKERS = 2 ** 23;
+
 function checkSources({ inputs }: Analysis, sources: Sources): void {
   for (const [name, files = []] of Object.entries(sources)) {
     const spec = Object.hasOwn(inputs, name) ? inputs[name] : undefined;
@@ -28,6 +31,9 @@ export async function runAnalysis(
 ): Promise<Outcome> {
   const settings = resolveOptions(analysis.options, options);
   checkSources(analysis, sources);
+  const bytes = Object.values(sources).reduce((sum, files = []) => files.reduce((all, { size }) => all + size, sum), 0);
+  if (analysis.tasks && bytes > BYTES_FOR_WORKERS)
+    await (await import("../engine/stage.js")).warmUp(analysis.name, context);
   const code = await analysis.load();
   const started = performance.now();
   const outcome = await code.run(sources, settings, context);

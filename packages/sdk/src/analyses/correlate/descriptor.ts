@@ -78,7 +78,7 @@ export const correlateOptions = {
     min: 0,
     max: 100_000,
     advanced: true,
-    description: "Draws for the held-out p (999, or --permutations if fewer)",
+    description: "Draws for the held-out p and the shuffled r (999; 99 with --no-held-out; at most --permutations)",
   },
   reliability: {
     kind: "number",

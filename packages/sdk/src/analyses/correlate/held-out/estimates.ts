@@ -1,4 +1,5 @@
 import type { RunContext } from "../../../context.js";
+import { threadCount } from "../../../engine/stage.js";
 import { permutationP } from "../../../resampling/p-value.js";
 import type { Shuffler } from "../../../resampling/shuffles.js";
 import { fisherInterval, type Interval, quantileOf } from "../../../stats/intervals.js";
@@ -49,8 +50,15 @@ export async function estimate(
 ): Promise<Estimates> {
   const { model } = selection;
   const { shuffler, draws, globalSignal } = options;
-  const observed = await observeFolds(selection, globalSignal, context);
-  const nulls = draws ? await shuffleFolds(selection, shuffler, draws, context) : undefined;
+  // The whole sample alone is one item, which would leave the other threads idle.
+  const threads = threadCount(context);
+  const together = selection.folds.length === 1 && threads > 1;
+  const observing = observeFolds(selection, globalSignal, together ? { ...context, onProgress: undefined } : context);
+  if (!together) await observing;
+  const [observed, nulls] = await Promise.all([
+    observing,
+    draws ? shuffleFolds(selection, shuffler, draws, { ...context, threads: threads - Number(together) }) : undefined,
+  ]);
   const [whole, folds] = [observed[observed.length - 1], observed.slice(0, -1)];
   const region = regionOf(whole);
   const score = adjustedScore(model);

@@ -67,7 +67,7 @@ export async function shuffleFolds(selection: Selection, shuffler: Shuffler, dra
       task: shuffledFoldsTask,
       input: { ...selection, shuffler },
       count: draws + 1,
-      workPerItem: people * (features * (1 + folds.length / 10) + 100 * folds.length),
+      workPerItem: people * (features * (1 + folds.length / 10 + 100 / draws) + 100 * folds.length),
       bytesPerItem: folds.length * (6 * people + 56 * waiting),
     },
     context,

@@ -10,7 +10,7 @@ import { cutAt, formingCut, formsClusters, heightDf, type Method, type Test } fr
 
 export const FDR_BINS = 2 ** 14;
 /** Small enough for the null distribution to be seen growing, large enough to repay loading the tiles. */
-const LARGEST_BATCH = 640;
+const LIVE_BATCH = 320;
 
 /** Each draw's largest value under each method that was asked for, and for FDR the strengths of all draws, binned. */
 export interface NullDraws extends Record<Method, Float64Array> {
@@ -117,7 +117,7 @@ export async function drawNulls(
       count: test.draws,
       workPerItem: products * (features + 200) + 1500 * wholeMaps,
       bytesPerItem: 2 * products + 4 * wholeMaps + 24 * hits,
-      largestBatch: Math.max(LARGEST_BATCH, Math.ceil(test.draws / 40)),
+      largestBatch: context.liveNull ? Math.max(LIVE_BATCH, Math.ceil(test.draws / 40)) : undefined,
       onBatch({ maxt }) {
         for (const value of maxt) values.push(value);
         return { nullDistribution: { label: "Strongest r with shuffled scores", values, observed } };
