@@ -1,4 +1,5 @@
-import { type Envelope, InputError } from "@truer/sdk";
+import type { Envelope } from "@truer/sdk";
+import { InputError } from "@truer/sdk/node";
 import { escapeOf, printable, wrap } from "./text/lines.js";
 
 const WIDEST = 100;

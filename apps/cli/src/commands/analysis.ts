@@ -1,5 +1,5 @@
-import { type Analysis, flagOf, InputError, resolveOptions } from "@truer/sdk";
-import { type Arguments, inputsOf, prepareJob } from "@truer/sdk/node";
+import type { Analysis } from "@truer/sdk";
+import { type Arguments, flagOf, InputError, inputsOf, prepareJob, resolveOptions } from "@truer/sdk/node";
 import { type Command, Option } from "commander";
 import { canInteract, print, textWidth } from "../output.js";
 import { commandLines, commandOf } from "../text/command-line.js";

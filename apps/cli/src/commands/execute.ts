@@ -1,5 +1,5 @@
-import { type Envelope, type Presentation, type RunContext, resolveOptions } from "@truer/sdk";
-import { type Job, type Run, runJob, type Saved, saveRun } from "@truer/sdk/node";
+import type { Envelope, Presentation, RunContext } from "@truer/sdk";
+import { type Job, type Run, resolveOptions, runJob, type Saved, saveRun } from "@truer/sdk/node";
 import { print, printJson, remark, textWidth } from "../output.js";
 import { watchProgress } from "../progress/watch.js";
 import { presentationLines } from "../text/presentation.js";

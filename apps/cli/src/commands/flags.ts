@@ -1,5 +1,6 @@
 // Commander's options, derived from the registry's inputs and options.
-import { flagOf, type InputSpec, type OptionSpec } from "@truer/sdk";
+import type { InputSpec, OptionSpec } from "@truer/sdk";
+import { flagOf } from "@truer/sdk/node";
 import { Option } from "commander";
 import { negated } from "../text/command-line.js";
 

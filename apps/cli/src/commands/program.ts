@@ -1,4 +1,4 @@
-import { analyses, InputError, version } from "@truer/sdk";
+import { analyses, InputError, version } from "@truer/sdk/node";
 import { Command, CommanderError } from "commander";
 import { canInteract } from "../output.js";
 import { addAnalysis } from "./analysis.js";

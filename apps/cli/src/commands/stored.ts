@@ -1,6 +1,5 @@
 // The commands that start from what --out wrote.
-import { version } from "@truer/sdk";
-import { openResult, prepareSpec, type Replay } from "@truer/sdk/node";
+import { openResult, prepareSpec, type Replay, version } from "@truer/sdk/node";
 import type { Command } from "commander";
 import { canInteract, remark } from "../output.js";
 import { execute, type RunFlags, show } from "./execute.js";

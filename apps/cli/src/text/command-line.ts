@@ -1,5 +1,5 @@
-import { type Analysis, flagOf, type OptionSpec } from "@truer/sdk";
-import { type Arguments, inputsOf } from "@truer/sdk/node";
+import type { Analysis, OptionSpec } from "@truer/sdk";
+import { type Arguments, flagOf, inputsOf } from "@truer/sdk/node";
 import { printable, widthOf } from "./lines.js";
 
 export const negated = (name: string): string => flagOf(name).replace("--", "--no-");

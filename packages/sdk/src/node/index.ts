@@ -9,7 +9,12 @@ import type { OpenedResult } from "./open.js";
 import type { Saved } from "./saving/save.js";
 import type { Replay } from "./spec-file.js";
 
+// The registry is here too, so that a command which needs nothing else starts without loading the main entry.
+export { analyses } from "../analyses/list.js";
+export { InputError } from "../errors.js";
+export { flagOf, resolveOptions } from "../registry/options.js";
 export type { Spec } from "../stored/spec.js";
+export { version } from "../version.js";
 export { analysisNamed, inputsOf, type Job } from "./job.js";
 export type { Arguments, ColumnSummary, JobContext, OpenedResult, Replay, Run, Saved, Source };
 export { prepareJob, runJob };
