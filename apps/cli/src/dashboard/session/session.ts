@@ -48,7 +48,7 @@ export function createSession() {
   let latest: Run | undefined;
   return {
     async run({ analysis, args }: { analysis: string; args: Arguments }, context?: CallContext): Promise<Shown> {
-      const run = await runJob(await prepareJob(analysis, args), { ...context, cache });
+      const run = await runJob(await prepareJob(analysis, args), { ...context, cache, liveNull: true });
       context?.signal?.throwIfAborted();
       latest = run;
       return shownOf(run);
