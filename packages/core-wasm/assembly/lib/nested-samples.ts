@@ -49,7 +49,25 @@ export class NestedSamples {
     let productHigh = squareLow;
     let next = picks;
     for (let size = 0; size < sizeCount; size++) {
-      for (const end = at<u32>(picks, get<i32>(this.sizes, size)); next < end; next += 4) {
+      const end = at<u32>(picks, get<i32>(this.sizes, size));
+      // Two people a step halve the loop's overhead and the chain of additions.
+      for (const lastPair = end - 4; next < lastPair; next += 8) {
+        const one = usize(load<u32>(next));
+        const other = usize(load<u32>(next, 4));
+        const y = v128.load32_splat(score + (one << 2));
+        const otherY = v128.load32_splat(score + (other << 2));
+        let a = v128.load(strip + (one << 5));
+        let b = v128.load(strip + (other << 5));
+        sumLow = f32x4.add(sumLow, f32x4.add(a, b));
+        productLow = f32x4.add(productLow, f32x4.add(f32x4.mul(a, y), f32x4.mul(b, otherY)));
+        squareLow = f32x4.add(squareLow, f32x4.add(f32x4.mul(a, a), f32x4.mul(b, b)));
+        a = v128.load(strip + (one << 5), 16);
+        b = v128.load(strip + (other << 5), 16);
+        sumHigh = f32x4.add(sumHigh, f32x4.add(a, b));
+        productHigh = f32x4.add(productHigh, f32x4.add(f32x4.mul(a, y), f32x4.mul(b, otherY)));
+        squareHigh = f32x4.add(squareHigh, f32x4.add(f32x4.mul(a, a), f32x4.mul(b, b)));
+      }
+      for (; next < end; next += 4) {
         const person = usize(load<u32>(next));
         const y = v128.load32_splat(score + (person << 2));
         const low = v128.load(strip + (person << 5));

@@ -20,7 +20,7 @@ test("ten people and 10,000 voxels give r = .78 on noise", async () => {
 
 test("an r above the ceiling is chance in a small sample but not in a large one", async () => {
   const [small, large] = await Promise.all([12, 200].map((n) => audited({ r: -0.85, n, reliability: [0.8, 0.7] })));
-  expect(small.verdict).toContain("above the ceiling within sampling error");
+  expect(small.verdict).toContain("above the ceiling, but within sampling error");
   expect(large.verdict).toContain("above the ceiling by more than sampling error");
   expect(await audited({ r: 0.85 })).toMatchObject({ ceiling: null, exceedsCeiling: null, nullR: null });
 });

@@ -106,7 +106,9 @@ function tableSection(claims: Labelled[]): Section {
           label,
           numeric: i % 5 > 0,
         })),
-        rows: claims.map(({ label, r, n, ceiling, nullR, verdict }) => {
+        rows: claims.map((claim) => {
+          const { label, r, n, ceiling, verdict } = claim;
+          const nullR = mayBeCircular(claim) ? claim.nullR : null;
           return [label, formatR(r), n === null ? "" : formatCount(n), shown(ceiling), shown(nullR), verdict];
         }),
       },

@@ -30,7 +30,8 @@ export const mayBeCircular = ({ independence }: Facts): boolean =>
 
 export function verdictOf(facts: Facts): string {
   const { r, independence, exceedsCeiling, pCeiling, nullR, peak, cluster } = facts;
-  const byChance = pCeiling === null ? "" : pCeiling < RARE ? " by more than sampling error" : " within sampling error";
+  const byChance =
+    pCeiling === null ? "" : pCeiling < RARE ? " by more than sampling error" : ", but within sampling error";
   const likeNoise = (nullR !== null && Math.abs(r) <= nullR) || (peak && peak.p >= RARE);
   return [
     independenceLabels[independence],

@@ -42,8 +42,8 @@ function headline(result: PlanResult): string[] {
         `The held-out effect in ${people(from.subjects)} was r = ${formatR(from.heldOut.r)} (${formatInterval(from.heldOut.ci)}).`,
         ...(settings.n === undefined ? describeEffectPlan(from.plan) : statedHeadline(result)),
         from.nAssured === null
-          ? `Averaged over that interval, no sample size confirms it with a chance of ${formatPercent(settings.power)}.`
-          : `Averaged over that interval, ${people(from.nAssured)} confirm it with a chance of ${formatPercent(settings.power)}.`,
+          ? `Averaged over the held-out interval, no sample size confirms the region with a chance of ${formatPercent(settings.power)}.`
+          : `Averaged over the held-out interval, ${people(from.nAssured)} confirm the region with a chance of ${formatPercent(settings.power)}.`,
       ]
     : statedHeadline(result);
   if (n && recruit && recruit > n) {
