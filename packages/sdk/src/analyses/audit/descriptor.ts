@@ -2,6 +2,7 @@ import { tableOptions } from "../../formats/tables/specs.js";
 import type { Analysis, InputSpecs, Question } from "../../registry/analysis.js";
 import { type OptionSpecs, seedOption } from "../../registry/options.js";
 import { clustsimOptions } from "../clustsim/descriptor.js";
+import { correlateOptions } from "../correlate/descriptor.js";
 import { planOptions } from "../plan/descriptor.js";
 
 /** What a paper says about one correlation. */
@@ -32,13 +33,7 @@ export const claimOptions = {
   k: { kind: "integer", min: 1, max: 1e8, description: "Smallest cluster accepted; needs --voxel and --fwhm" },
   voxel: clustsimOptions.voxel,
   fwhm: clustsimOptions.fwhm,
-  neighbours: {
-    kind: "choice",
-    choices: ["6", "18", "26"],
-    default: "6",
-    advanced: true,
-    description: "Voxels that count as touching",
-  },
+  neighbours: correlateOptions.neighbours,
 } as const satisfies OptionSpecs;
 
 export const auditOptions = {

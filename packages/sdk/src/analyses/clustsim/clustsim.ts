@@ -51,7 +51,7 @@ function settle(options: Options<typeof clustsimOptions>): ClustsimSettings {
 }
 
 /** Wilson's 95% interval for a share. */
-export function shareInterval(share: number, trials: number): [number, number] {
+function shareInterval(share: number, trials: number): [number, number] {
   const pull = normalUpperQuantile(0.025) ** 2 / trials;
   const half = Math.sqrt(pull * share * (1 - share) + (pull * pull) / 4);
   return [Math.max(0, (share + pull / 2 - half) / (1 + pull)), Math.min(1, (share + pull / 2 + half) / (1 + pull))];

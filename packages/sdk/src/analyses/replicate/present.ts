@@ -10,10 +10,10 @@ export const MAREK_2022 =
 
 const shown = (share: number | null) => (share === null ? "n/a" : formatPercent(share));
 
-export const withInterval = ({ power, powerCi }: Deconvolved): string =>
+const withInterval = ({ power, powerCi }: Deconvolved): string =>
   shown(power) + (powerCi ? ` (${powerCi.map(formatPercent).join(" to ")})` : "");
 
-export function seriesOf(curves: CurvePoint[], measure: Measure, label: string, tone: Tone, dashed = false) {
+function seriesOf(curves: CurvePoint[], measure: Measure, label: string, tone: Tone, dashed = false) {
   const points = curves.flatMap((point) => {
     const y = point[measure];
     const ci = measure === "power" ? point.powerCi : null;
@@ -32,14 +32,17 @@ function headline(result: ReplicateResult): string[] {
     `When they are split into two groups of ${formatCount(halves.n)}, ${shown(halves.splitReplication)} of one group's findings come back in the other (chance: ${formatPercent(alpha)}).`;
   if (sameSize.power === null) return [found, split ?? "So there is nothing to replicate at this threshold."];
 
-  const likeNoise = sameSize.powerCi?.[0] === alpha ? " That cannot be told from noise." : "";
-  const power = `In ${formatCount(subjects)} new people, ${withInterval(sameSize)} of those would be significant again, and in ${formatCount(twiceSize.n)}, ${withInterval(twiceSize)}.${likeNoise}`;
+  // Said first, because the estimate from a few chance findings can be far too high.
+  const likeNoise = sameSize.powerCi?.[0] === alpha ? "Their power cannot be told from noise." : undefined;
+  const power = `In ${formatCount(subjects)} new people, ${withInterval(sameSize)} of those would be significant again, and in ${formatCount(twiceSize.n)}, ${withInterval(twiceSize)}.`;
   const largest = curves.findLast(({ n, apparentPower }) => n <= subjects && apparentPower !== null);
   const apparent =
     largest &&
     `Resampling ${formatCount(largest.n)} of the same people suggests ${shown(largest.apparentPower)}, but it would suggest ${formatPercent(largest.apparentOnNoise)} on pure noise.`;
   const rough = `A rougher estimate for the whole study: ${power[0].toLowerCase()}${power.slice(1)}`;
-  return [found, ...(lead === "power" ? [power] : [split, rough]), apparent].filter((each) => each !== undefined);
+  return [found, likeNoise, ...(lead === "power" ? [power] : [split, rough]), apparent].filter(
+    (each) => each !== undefined,
+  );
 }
 
 function curvesFigure(
