@@ -91,7 +91,7 @@ describe("a user's text stays text", () => {
   test("in LaTeX, it runs no command", () => {
     expect(String(files["tables/table.tex"])).not.toContain("\\input");
     expect(escapeLatex("[1] \\end{x} 5% ^^5c a_b & #$ --")).toBe(
-      "{[}1] \\textbackslash{}end\\{x\\} 5\\% \\textasciicircum{}\\textasciicircum{}5c a\\_b \\& \\#\\$ -{}-",
+      "{[}1] \\textbackslash{}end\\{x\\} 5\\% \\textasciicircum{}\\textasciicircum{}5c a\\_\\allowbreak{}b \\& \\#\\$ -{}-",
     );
   });
 

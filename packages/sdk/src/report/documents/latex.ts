@@ -21,7 +21,9 @@ const COMMANDS: Record<string, string> = {
   "√": "$\\surd$",
   α: "$\\alpha$",
   ρ: "$\\rho$",
-  ...Object.fromEntries([..."#$%&_{}"].map((mark) => [mark, `\\${mark}`])),
+  // Long atlas names must be able to wrap.
+  _: "\\_\\allowbreak{}",
+  ...Object.fromEntries([..."#$%&{}"].map((mark) => [mark, `\\${mark}`])),
 };
 
 export const escapeLatex = (text: string): string =>
@@ -41,7 +43,7 @@ export function latexTable({ id, caption, columns, rows }: TableBlock): string {
       numeric
         ? "r"
         : rows.some((row) => row[at].length > LONG_CELL)
-          ? ">{\\raggedright\\arraybackslash}p{0.3\\linewidth}"
+          ? `>{\\raggedright\\arraybackslash}p{${columns.length > 6 ? 0.2 : 0.4}\\linewidth}`
           : "l",
     )
     .join("");
@@ -52,7 +54,7 @@ export function latexTable({ id, caption, columns, rows }: TableBlock): string {
     rows.length > ROWS_ON_A_PAGE
       ? [
           "% Needs \\usepackage{array,booktabs,longtable}",
-          `{\\footnotesize\\setlength{\\tabcolsep}{4pt}\\begin{longtable}{${layout}}`,
+          `{\\${columns.length > 6 ? "scriptsize" : "small"}\\setlength{\\tabcolsep}{2pt}\\begin{longtable}{${layout}}`,
           `${title} \\\\`,
           ...[...head, "\\endfirsthead", ...head, "\\endhead", ...body],
           "\\end{longtable}}",
