@@ -26,7 +26,7 @@ export default {
       ["cluster", "mrtrix"],
     ]) {
       const peer = await validation.peer(workload, name, { scale: 0.001, save: true });
-      const maps = [join(out, "maps/t.nii.gz"), join(peer.out, "t.nii.gz")];
+      const maps = [join(out, "t.nii.gz"), join(peer.out, "t.nii.gz")];
       const { lacking, gap, shift } = await validation.python<Record<string, number>>(COMPARE, mask, ...maps);
       checks.push(
         atMost(`${name}: largest difference in t`, gap, 1e-4),

@@ -59,7 +59,7 @@ function truthSection(result: DemoResult): Section {
         formatR(r),
         ci ? span(ci) : "",
         formatR(truth),
-        formatR(r - truth).replace(/^(?=[\d.])/, "+"),
+        formatR(r - truth).replace(/^(?=[\d.]*[1-9])/, "+"),
         target,
       ]),
     },
@@ -83,13 +83,24 @@ function truthSentence({ truth, circular, heldOut }: DemoResult): string[] {
   ];
 }
 
+function withTruthMarked(block: Block, truths: Row[]): Block {
+  if (block.kind !== "intervals" || block.id !== "estimates") return block;
+  const rows = block.rows.map((row) => ({ ...row, truth: truths.find(({ label }) => label === row.label)?.truth }));
+  return { ...block, rows };
+}
+
 /** What `correlate` says, led by what only a simulation can add. */
 export function present(result: DemoResult, maps?: MapSet): Presentation {
   const { headline, sections, methods, references } = presentCorrelation(result, maps);
+  const truths = rowsOf(result);
+  const marked = sections.map((section) => ({
+    ...section,
+    blocks: section.blocks.map((block) => withTruthMarked(block, truths)),
+  }));
   return {
     title: "A simulated study with a known effect",
     headline: [...headline, ...truthSentence(result)],
-    sections: [truthSection(result), ...sections],
+    sections: [truthSection(result), ...marked],
     methods: [plantedText(result), ...methods],
     references,
   };
