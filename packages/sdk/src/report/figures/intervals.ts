@@ -8,6 +8,8 @@ import { MIDLINE, MUTED, PAD, RULE, TONES, TRUTH, WHITE } from "./theme.js";
 const LABEL = { size: 8.5, bold: true };
 const NOTE = { size: 7.5, colour: MUTED };
 const WIDEST_LABEL = 175;
+/** Room for the key to the truth, beside the tick labels. */
+const KEY_WIDTH = 60;
 
 /** A small arrowhead whose tip is at the point. */
 const drawTruth = (drawing: Drawing, x: number, y: number) =>
@@ -47,7 +49,8 @@ export function drawIntervals({ axis: title, rows, marks, correlation }: Interva
     ),
   );
   const valueRight = drawing.width - PAD - (ranges.some(Boolean) ? widest(ranges) + 9 : 0);
-  const left = PAD + labelWidth + 14;
+  const hasTruth = rows.some(({ truth }) => truth !== undefined);
+  const left = PAD + Math.max(labelWidth, hasTruth ? KEY_WIDTH : 0) + 14;
   const width =
     valueRight -
     widest(
@@ -95,7 +98,7 @@ export function drawIntervals({ axis: title, rows, marks, correlation }: Interva
     y += textHeights[at] + 8;
   }
   drawXAxis(drawing, axis, { x: left, y: top, width, height }, title);
-  if (rows.some(({ truth }) => truth !== undefined)) {
+  if (hasTruth) {
     drawTruth(drawing, PAD + 3, top + height + 7);
     drawing.text("True value", PAD + 10, top + height + 12, NOTE);
   }

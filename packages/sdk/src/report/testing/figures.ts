@@ -104,7 +104,7 @@ export function presentationWith(word: string): Presentation {
       kind: "intervals",
       axis: word,
       marks,
-      rows: [{ label: word, note: word, value: 0.3, ci: [-0.1, 0.6], tone: "honest" }],
+      rows: [{ label: word, note: word, value: 0.3, ci: [-0.1, 0.6], truth: 0.2, tone: "honest" }],
     },
     scatter: { kind: "scatter", panels: [panel, { ...panel, groups: [word, word], x: xs.map((_, i) => i % 2) }] },
     histogram: {

@@ -161,11 +161,14 @@ test("the methods follow the settings, and count exclusions without naming anyon
     ...expected,
     "5-fold",
     "repeated 2 times",
-    `${result.settings.heldOutScreen} standard errors`,
+
     "seed 7",
     `truer ${result.version}`,
   ]) {
     expect(methods).toContain(phrase);
   }
+  const screenedBy = (heldOutScreen) => wordsOf({ ...result, settings: { ...result.settings, heldOutScreen } }).methods;
+  expect(screenedBy(1.5)).toContain("1.5 standard errors");
+  expect(screenedBy(0)).not.toContain("screen");
   expect(text).toContain(`Dropped 2 people: 1 and 2 (${result.dropped[0].reason}`);
 });
