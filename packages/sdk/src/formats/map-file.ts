@@ -17,6 +17,8 @@ export interface MapFile {
   count: number;
   /** Names that the file gives its maps, which may be participant ids. */
   mapNames?: string[];
+  /** The repetition time, when the file is a series and records it. */
+  secondsPerMap?: number;
   /** Names of integer values, when the file is an atlas that carries them. */
   labels?: Map<number, string>;
   warnings: Warning[];

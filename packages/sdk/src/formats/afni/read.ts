@@ -11,6 +11,10 @@ import { Attributes } from "./attributes.js";
 import { afniWriter, FROM_DICOM } from "./write.js";
 
 const BRICK_TYPES: NumberType[] = ["uint8", "int16", "int32", "float32", "float64"];
+const SECONDS_PER_UNIT = new Map([
+  [77_001, 1e-3],
+  [77_002, 1],
+]);
 
 function affineOf(head: Attributes): Affine {
   const directions = head.required("ORIENT_SPECIFIC", 3);
@@ -39,6 +43,12 @@ function encodingsOf(head: Attributes, count: number): Encoding[] {
   });
 }
 
+function secondsPerMap(head: Attributes): number | undefined {
+  const unit = SECONDS_PER_UNIT.get(head.numbers("TAXIS_NUMS")?.[2] ?? 0) ?? 0;
+  const step = unit * (head.numbers("TAXIS_FLOATS")?.[1] ?? 0);
+  return step > 0 ? step : undefined;
+}
+
 /** A .HEAD and its .BRIK, in which each sub-brick has a type and a scale factor of its own. */
 export const read: Reader = async (source) => {
   const headFile = await requireCompanion(source, "HEAD");
@@ -61,6 +71,7 @@ export const read: Reader = async (source) => {
     asMaps: async () => ({
       layout: { kind: "volume", grid },
       count,
+      secondsPerMap: secondsPerMap(head),
       mapNames: named ? labels : undefined,
       maps,
       write: afniWriter(head, grid),

@@ -93,3 +93,9 @@ export function namedMaps(name: string, { kind, element, length }: Axis): XmlEle
   if ((maps?.length ?? Number(element.attributes.NumberOfSeriesPoints)) !== length) throw mismatch(name);
   return maps;
 }
+
+export function secondsPerMap({ element }: Axis): number | undefined {
+  const { SeriesUnit, SeriesStep, SeriesExponent = 0 } = element.attributes;
+  const step = Number(SeriesStep) * 10 ** Number(SeriesExponent);
+  return SeriesUnit === "SECOND" && step > 0 && step < Infinity ? step : undefined;
+}

@@ -10,7 +10,7 @@ import { type Encoding, widthOf } from "../numbers.js";
 import type { Source } from "../source.js";
 import { checkStack, pieceReader } from "../stack.js";
 import { labelsOf, readXml, textOf } from "../xml.js";
-import { type Axis, axesOf, denseLayout, gridOf, namedMaps, parcelNames } from "./axes.js";
+import { type Axis, axesOf, denseLayout, gridOf, namedMaps, parcelNames, secondsPerMap } from "./axes.js";
 import { CIFTI_EXTENSION, connectomeWriter, scalarWriter } from "./write.js";
 
 const PIECE_LENGTH = 1 << 18;
@@ -130,6 +130,7 @@ export async function readCifti(source: Source, header: Header, offset: number, 
       layout,
       count: other.length,
       mapNames: named?.map((map) => textOf(map, "MapName").trim()),
+      secondsPerMap: secondsPerMap(other),
       labels: labelsOf(named?.[0]),
       maps: brain === axes[0] ? pieceReader(run, size, brain.length) : gathered,
       write: scalarWriter(brain),

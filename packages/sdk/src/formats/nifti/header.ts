@@ -54,6 +54,13 @@ const OTHER_DATATYPES = new Map([
   [2304, "colours"],
 ]);
 
+const TIME_UNIT_BITS = 0x38;
+const SECONDS_PER_UNIT = new Map([
+  [8, 1],
+  [16, 1e-3],
+  [24, 1e-6],
+]);
+
 /** A NIfTI-1, NIfTI-2 or Analyze header. */
 export class Header {
   private constructor(
@@ -112,6 +119,15 @@ export class Header {
     const other = OTHER_DATATYPES.get(code);
     if (other) throw unsupported(this.name, `holds ${other}`, "Save it with one real number for each voxel.");
     throw damaged(this.name, `its header gives the unknown data type ${code}`);
+  }
+
+  /** Writers that set no time unit leave the step at 1, so without a unit only another likely value is believed. */
+  get secondsPerMap(): number | undefined {
+    const step = this.get("pixdim")[4];
+    const unit = this.isNifti ? this.get("units")[0] & TIME_UNIT_BITS : 0;
+    const seconds = unit ? step * (SECONDS_PER_UNIT.get(unit) ?? 0) : step !== 1 && step <= 30 ? step : 0;
+    // A float32 holds 1.2 as 1.2000000477.
+    return seconds > 0 && seconds < Infinity ? Number(seconds.toPrecision(7)) : undefined;
   }
 
   /** Positive, and 1 where the header gives none. */

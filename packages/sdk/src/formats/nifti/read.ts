@@ -66,7 +66,7 @@ export const read: Reader = async (source, options) => {
       // FreeSurfer also saves one value for each vertex as a NIfTI row.
       const perVertex = mapLength === sides[0] && (mapLength > 32_767 || hemisphereOf(source.name));
       const layout = perVertex ? wholeSurface(source.name, mapLength) : { kind: "volume" as const, grid };
-      return { layout, count, maps, write: niftiWriter(grid) };
+      return { layout, count, secondsPerMap: header.secondsPerMap, maps, write: niftiWriter(grid) };
     },
   };
 };
