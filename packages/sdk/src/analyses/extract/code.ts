@@ -1,0 +1,3 @@
+export { extractScans as run } from "./extract.js";
+export { present } from "./present.js";
+export { fields } from "./result.js";
