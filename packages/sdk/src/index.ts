@@ -3,6 +3,7 @@ export * from "./analyses/audit/index.js";
 export * from "./analyses/clustsim/index.js";
 export * from "./analyses/correlate/index.js";
 export * from "./analyses/demo/index.js";
+export * from "./analyses/extract/index.js";
 export { analyses } from "./analyses/list.js";
 export * from "./analyses/plan/index.js";
 export * from "./analyses/reliability/index.js";

@@ -4,6 +4,7 @@ import { auditAnalysis } from "./audit/descriptor.js";
 import { clustsimAnalysis } from "./clustsim/descriptor.js";
 import { correlateAnalysis } from "./correlate/descriptor.js";
 import { demoAnalysis } from "./demo/descriptor.js";
+import { extractAnalysis } from "./extract/descriptor.js";
 import { inspectAnalysis } from "./inspect/descriptor.js";
 import { planAnalysis } from "./plan/descriptor.js";
 import { reliabilityAnalysis } from "./reliability/descriptor.js";
@@ -21,5 +22,6 @@ export const analyses: readonly Analysis[] = [
   simulateAnalysis,
   inspectAnalysis,
   reliabilityAnalysis,
+  extractAnalysis,
   demoAnalysis,
 ];
