@@ -12,7 +12,7 @@ const BUDGET_OPTIONS = ["budget", "costPerson", "costTrial", "trials"] as const;
 const MOST_LENGTHENING = 20;
 
 /** Spearman and Brown's reliability of a measure made `factor` times as long. */
-const lengthened = (reliability: number, factor: number): number =>
+export const lengthened = (reliability: number, factor: number): number =>
   Math.min(1, (factor * reliability) / (1 + (factor - 1) * reliability));
 
 /** More people or more trials: the power of each split of a budget. Undefined when no budget is given. */
