@@ -4,6 +4,7 @@ import { Folds } from "./lib/folds";
 import { Graph } from "./lib/graph";
 import { Regions } from "./lib/regions";
 import { Tile } from "./lib/tile";
+import { flip, WeightedFit } from "./lib/weighted-fit";
 
 export function createFolds(people: i32, count: i32, starts: usize, tested: usize, bases: usize, rank: i32): Folds {
   return new Folds(people, count, starts, tested, bases, rank);
@@ -29,7 +30,11 @@ export function recordPicks(regions: Regions, folds: Folds, words: i32): usize {
   return regions.picks;
 }
 
-/** An exact sweep takes one draw. */
+export function createWeightedFit(people: i32, rank: i32, readers: usize, writers: usize): WeightedFit {
+  return new WeightedFit(people, rank, readers, writers);
+}
+
+/** An exact sweep takes one draw, with no signs. */
 export function createFoldSweep(
   tile: Tile,
   folds: Folds,
@@ -37,9 +42,11 @@ export function createFoldSweep(
   draws: i32,
   cuts: usize,
   tail: i32,
+  fit: WeightedFit,
+  flips: bool,
   exact: bool,
 ): FoldSweep {
-  return new FoldSweep(tile, folds, regions, draws, cuts, tail, exact);
+  return new FoldSweep(tile, folds, regions, draws, cuts, tail, fit, flips, exact);
 }
 
 export function screenFolds(sweep: FoldSweep, slope: f32, margin: f32, leastBar: f32): void {
@@ -48,8 +55,8 @@ export function screenFolds(sweep: FoldSweep, slope: f32, margin: f32, leastBar:
   sweep.margin = margin;
 }
 
-export function setFoldScore(sweep: FoldSweep, draw: i32, score: usize): void {
-  sweep.setScore(draw, score);
+export function setFoldScore(sweep: FoldSweep, draw: i32, score: usize, signs: usize): void {
+  sweep.setScore(draw, score, signs);
 }
 
 export function sweepFolds(sweep: FoldSweep, firstFeature: i32): void {
@@ -76,13 +83,25 @@ export function regionSize(sweep: FoldSweep, draw: i32, fold: i32): i32 {
  * Measures a draw's regions in every fold. For each, `out` gets the three sums of `Folds.measure` and then everyone's
  * region score and score as that leaves them.
  */
-export function measureFolds(sweep: FoldSweep, folds: Folds, draw: i32, score: usize, centre: bool, out: usize): void {
+export function measureFolds(
+  sweep: FoldSweep,
+  folds: Folds,
+  draw: i32,
+  score: usize,
+  signs: usize,
+  centre: bool,
+  out: usize,
+): void {
   const people = folds.people;
   for (let fold = 0; fold < folds.count; fold++) {
     const sums = at<f64>(out, fold * (3 + 2 * people));
     const brain = at<f64>(sums, 3);
     const region = sweep.regions.sum(draw * sweep.stride + fold);
     for (let i = 0; i < people; i++) set<f64>(brain, i, <f64>get<f32>(region, i));
+    if (signs) {
+      sweep.fit.removeFrom(brain);
+      flip(brain, signs, people);
+    }
     memory.copy(at<f64>(brain, people), score, (<usize>people) << 3);
     folds.measure(fold, brain, at<f64>(brain, people), centre, sums);
   }

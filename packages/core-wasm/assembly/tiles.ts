@@ -16,7 +16,7 @@ export function tileHolds(tile: Tile, features: i32): void {
 }
 
 export function residualiseTile(tile: Tile, basis: usize, rank: i32): void {
-  tile.residualise(basis, rank);
+  tile.residualise(basis, basis, rank);
 }
 
 export function tileMeans(tile: Tile, out: usize): void {

@@ -4,6 +4,7 @@ import { packColumn, packRow, paddedPeople, product4x8 } from "./product-4x8";
 import { Regions } from "./regions";
 import { above, largestStrength, strengthOf } from "./strength";
 import { Tile } from "./tile";
+import { flip, WeightedFit } from "./weighted-fit";
 
 // A feature is constant in training when less than this share of its sum of squares is left there. The 16-bit
 // products cannot resolve as small a share as the exact ones.
@@ -41,6 +42,8 @@ export class FoldSweep {
     private draws: i32,
     private cuts: usize,
     private tail: i32,
+    public fit: WeightedFit,
+    private flips: bool,
     private exact: bool,
   ) {
     const stride = roundUp(folds.count, 8);
@@ -69,11 +72,14 @@ export class FoldSweep {
     return at<i16>(rows, index * paddedPeople(this.tile.people));
   }
 
-  /** Unless exact, the last fold must be the whole sample. */
-  setScore(draw: i32, score: usize): void {
+  /**
+   * Unless exact, the last fold must be the whole sample. `signs`, if not 0, flip people's residual maps, which is the same as flipping the probes.
+   */
+  setScore(draw: i32, score: usize, signs: usize): void {
     const people = this.tile.people;
     for (let fold = 0; fold < this.folds.count; fold++) {
       this.folds.probe(fold, score, this.exact ? at<f64>(this.probes, fold * people) : this.spare);
+      if (signs) flip(this.spare, signs, people);
       if (!this.exact) packColumn(this.panel(draw), fold, this.spare, people);
     }
     if (!this.exact) packRow(this.row(this.drawRows, draw), this.spare, people);
@@ -154,8 +160,15 @@ export class FoldSweep {
 
   sweep(firstFeature: i32): void {
     const tile = this.tile;
+    this.fit.removeFromTile(tile);
     this.regions.prepare();
-    this.folds.trainingScales(tile, this.exact ? LEAST_EXACT_SHARE : LEAST_ROUNDED_SHARE, this.scales, this.stride);
+    this.folds.trainingScales(
+      tile,
+      this.exact ? LEAST_EXACT_SHARE : LEAST_ROUNDED_SHARE,
+      !this.flips,
+      this.scales,
+      this.stride,
+    );
     if (this.exact) {
       tile.exactProducts(this.probes, this.folds.count, this.lines, 1, this.stride);
       for (let column = 0; column < tile.features; column++) {

@@ -103,16 +103,17 @@ export class Folds {
   /**
    * out[feature × stride + fold] = one over the length of the feature's training residual, or 0 when its square is
    * under `least`. The tile's residuals have unit length and are orthogonal to the covariates over everyone, so the
-   * test people alone tell what is left.
+   * test people alone tell what is left. Without `refit` the length is that of the training people's values as they
+   * are, which no sign flip changes.
    */
-  trainingScales(tile: Tile, least: f64, out: usize, stride: i32): void {
+  trainingScales(tile: Tile, least: f64, refit: bool, out: usize, stride: i32): void {
     const sums = this.spare;
     const one = f32x4.splat(1);
     for (let first = 0; first < tile.features; first += 8) {
       const strip = tile.strip(first);
       for (let fold = 0; fold < this.count; fold++) {
         this.testSquares(fold, strip, sums);
-        for (let j = 0; j < this.rank; j++) this.addFittedSquares(fold, strip, this.basis(fold, j), sums);
+        for (let j = 0; refit && j < this.rank; j++) this.addFittedSquares(fold, strip, this.basis(fold, j), sums);
         for (let v = 0; v < 8; v++) set<f32>(out, (first + v) * stride + fold, <f32>(1.0 - get<f64>(sums, v)));
       }
     }

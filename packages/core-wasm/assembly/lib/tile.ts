@@ -117,8 +117,11 @@ export class Tile {
     }
   }
 
-  /** Removes an orthonormal basis from each feature and scales what is left to unit length. */
-  residualise(basis: usize, rank: i32): void {
+  /**
+   * Takes writers[j] × (readers[j] · x) from each feature x, and scales what is left to unit length. For an ordinary
+   * fit both are the same orthonormal basis.
+   */
+  residualise(readers: usize, writers: usize, rank: i32): void {
     const people = this.people;
     const features = this.features;
     const sums = this.sums;
@@ -135,8 +138,8 @@ export class Tile {
       }
       for (let v = 0; v < 8; v++) set<f64>(fitted, v, 0);
       for (let j = 0; j < rank; j++) {
-        stripDot(strip, at<f64>(basis, j * people), people, sums);
-        stripSubtract(strip, at<f64>(basis, j * people), people, sums);
+        stripDot(strip, at<f64>(readers, j * people), people, sums);
+        stripSubtract(strip, at<f64>(writers, j * people), people, sums);
         for (let v = 0; v < 8; v++) set<f64>(fitted, v, get<f64>(fitted, v) + get<f64>(sums, v) * get<f64>(sums, v));
       }
       this.squares(strip, this.ones);

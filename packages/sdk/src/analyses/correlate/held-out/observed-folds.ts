@@ -30,12 +30,12 @@ export const observedFoldsTask: Task<Selection & { globalSignal?: Vector }, Obse
   *run({ globalSignal, ...selection }, { first, count }, kernel) {
     const { model, rows } = selection;
     const folds = selection.folds.slice(first, first + count);
-    const sweep = new FoldSweep(kernel, { ...selection, folds }, 1, true);
+    const sweep = new FoldSweep(kernel, { ...selection, folds }, 1, "exact");
     const words = Math.ceil(rows[0].length / 16);
     const picks = kernel.recordPicks(sweep.regions, sweep.folds, words);
-    yield* sweep.select([model.score]);
+    yield* sweep.select([{ score: model.score }]);
 
-    const { sums, brain } = sweep.measure(0, model.score);
+    const { sums, brain } = sweep.measure(0, { score: model.score });
     const observed: ObservedFold[] = folds.map((tested, fold) => {
       const size = kernel.regionSize(sweep.handle, 0, fold);
       return {
@@ -48,7 +48,7 @@ export const observedFoldsTask: Task<Selection & { globalSignal?: Vector }, Obse
     });
     if (globalSignal) {
       const adjusted = putFolds(kernel, folds, [...model.covariates, globalSignal], model.people);
-      const given = sweep.measure(0, model.score, adjusted.handle);
+      const given = sweep.measure(0, { score: model.score }, adjusted.handle);
       for (const [fold, each] of observed.entries()) each.sumsGivenGlobal = given.sums(fold);
     }
     return observed;

@@ -8,6 +8,7 @@ import { joined, trainingBasis, type Vector } from "../../../stats/linear.js";
 import type { Neighbours } from "../../../study/study.js";
 import { cutAt, type Tail } from "../inference/test.js";
 import type { Rule } from "./rule.js";
+import { putFit } from "./weighted-fit.js";
 
 export interface Selection {
   rows: Rows;
@@ -49,21 +50,26 @@ export function putFolds(kernel: Kernel, folds: Folds, covariates: Vector[], peo
   return { handle, dfs };
 }
 
+/** A score, and the signs by which people's residual maps are flipped, if they are. */
+export interface Draw {
+  score: Vector;
+  signs?: Vector;
+}
+
 /** The kernel's state for one batch. Exact sweeps take one draw; the others need the whole sample as last fold. */
 export class FoldSweep {
   readonly handle: number;
   readonly regions: number;
   readonly folds: number;
   private readonly tiles: TileWindow;
-  private readonly basis: number;
-  private readonly score: number;
+  private readonly drawn: number;
   private readonly measured: number;
 
   constructor(
     private readonly kernel: Kernel,
     private readonly selection: Selection,
     draws: number,
-    exact: boolean,
+    kind: "exact" | "shuffled" | "flipped",
   ) {
     const { rows, model, rule, tail, folds, neighbours } = selection;
     this.tiles = new TileWindow(kernel, rows);
@@ -80,25 +86,34 @@ export class FoldSweep {
     if (rule.kind === "top") kernel.pickStrongest(this.regions, Math.min(rule.count, this.tiles.features));
     if (rule.kind === "cluster" && neighbours)
       kernel.pickClusters(this.regions, putGraph(kernel, neighbours), rule.extent);
-    this.handle = kernel.createFoldSweep(this.tiles.handle, handle, this.regions, draws, cuts, tail, exact);
-    this.basis = kernel.put(Float64Array, joined(model.basis));
-    this.score = kernel.reserve(8 * model.people);
+    const fit = putFit(kernel, rows, model, kind === "flipped");
+    this.handle = kernel.createFoldSweep(
+      this.tiles.handle,
+      handle,
+      this.regions,
+      draws,
+      cuts,
+      tail,
+      fit,
+      kind === "flipped",
+      kind === "exact",
+    );
+    this.drawn = kernel.reserve(16 * model.people);
     this.measured = kernel.reserve(8 * folds.length * (SUMS + 2 * model.people));
   }
 
-  private putScore(score: Vector): number {
-    this.kernel.view(Float64Array, this.score, score.length).set(score);
-    return this.score;
+  private putDraw({ score, signs }: Draw): [score: number, signs: number] {
+    const values = this.kernel.view(Float64Array, this.drawn, 2 * score.length);
+    values.set(score);
+    if (signs) values.set(signs, score.length);
+    return [this.drawn, signs ? this.drawn + 8 * score.length : 0];
   }
 
-  /** Picks every fold's region for each draw's score, and sums each person's map over it. */
-  *select(scores: readonly Vector[]): Generator<number> {
+  /** Picks every fold's region for each draw, and sums each person's map over it. */
+  *select(draws: readonly Draw[]): Generator<number> {
     const { kernel, tiles, regions } = this;
-    for (const [draw, score] of scores.entries()) kernel.setFoldScore(this.handle, draw, this.putScore(score));
-    yield* tiles.sweep((first) => {
-      kernel.residualiseTile(tiles.handle, this.basis, this.selection.model.basis.length);
-      kernel.sweepFolds(this.handle, first);
-    });
+    for (const [index, draw] of draws.entries()) kernel.setFoldScore(this.handle, index, ...this.putDraw(draw));
+    yield* tiles.sweep((first) => kernel.sweepFolds(this.handle, first));
     kernel.settleRegions(regions);
     for (let first = 0; first < tiles.features; first += tiles.width) {
       if (!kernel.awaitsTile(regions, first)) continue;
@@ -108,10 +123,10 @@ export class FoldSweep {
   }
 
   /** Measures a draw's regions. What it returns reads kernel memory, so it holds only until the next call. */
-  measure(draw: number, score: Vector, folds = this.folds) {
+  measure(index: number, draw: Draw, folds = this.folds) {
     const { model } = this.selection;
     const size = SUMS + 2 * model.people;
-    this.kernel.measureFolds(this.handle, folds, draw, this.putScore(score), centres(model), this.measured);
+    this.kernel.measureFolds(this.handle, folds, index, ...this.putDraw(draw), centres(model), this.measured);
     const values = this.kernel.view(Float64Array, this.measured, this.selection.folds.length * size);
     return {
       sums: (fold: number): Sums => [values[fold * size], values[fold * size + 1], values[fold * size + 2]],

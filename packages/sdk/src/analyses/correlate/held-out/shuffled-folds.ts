@@ -1,10 +1,11 @@
 import type { RunContext } from "../../../context.js";
+import type { Model } from "../../../design/model.js";
 import { runStage } from "../../../engine/stage.js";
 import type { Task } from "../../../engine/task.js";
 import { drawAt, type Shuffler } from "../../../resampling/shuffles.js";
 import { joined } from "../../../stats/linear.js";
 import { cutAt } from "../inference/test.js";
-import { addSums, FoldSweep, pooledR, type Selection } from "./selection.js";
+import { addSums, type Draw, FoldSweep, pooledR, type Selection } from "./selection.js";
 
 /**
  * The test's statistic tries in the folds only features whose whole-sample r comes within this many standard errors of
@@ -29,6 +30,12 @@ function screenFor({ rows, model, rule, tail, folds }: Selection): [slope: numbe
   ];
 }
 
+/** Shuffles move the score. Sign flips turn the maps instead, so that groups keep their sizes in every fold. */
+function drawOf({ probes: [score], people }: Model, shuffler: Shuffler, index: number): Draw {
+  if (shuffler.kind === "shuffle") return { score: drawAt(shuffler, index, [score])[0] };
+  return { score, signs: drawAt(shuffler, index, [new Float64Array(people).fill(1)])[0] };
+}
+
 /** The held-out and the circular r of each draw. */
 export interface ShuffledFolds {
   heldOut: Float64Array;
@@ -40,14 +47,14 @@ export const shuffledFoldsTask: Task<Selection & { shuffler: Shuffler }, Shuffle
   name: "shuffled-folds",
   *run({ shuffler, ...selection }, { first, count }, kernel) {
     const { rows, model, folds } = selection;
-    const sweep = new FoldSweep(kernel, selection, count, false);
+    const sweep = new FoldSweep(kernel, selection, count, shuffler.kind === "shuffle" ? "shuffled" : "flipped");
     if (screenOf(rows[0].length)) kernel.screenFolds(sweep.handle, ...screenFor(selection));
-    const scores = Array.from({ length: count }, (_, draw) => drawAt(shuffler, first + draw, model.probes)[0]);
-    yield* sweep.select(scores);
+    const drawn = Array.from({ length: count }, (_, draw) => drawOf(model, shuffler, first + draw));
+    yield* sweep.select(drawn);
 
     const draws = { heldOut: new Float64Array(count), circular: new Float64Array(count) };
-    for (const [draw, score] of scores.entries()) {
-      const { sums } = sweep.measure(draw, score);
+    for (const [draw, each] of drawn.entries()) {
+      const { sums } = sweep.measure(draw, each);
       draws.heldOut[draw] = pooledR(addSums(folds.length - 1, sums));
       draws.circular[draw] = pooledR(sums(folds.length - 1));
     }

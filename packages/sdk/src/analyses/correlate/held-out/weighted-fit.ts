@@ -1,0 +1,46 @@
+import type { Model } from "../../../design/model.js";
+import type { Kernel } from "../../../engine/kernel.js";
+import type { Rows } from "../../../engine/tiles.js";
+import { joined, leverages, orthonormalise, unitResidual, type Vector } from "../../../stats/linear.js";
+
+const SAMPLED_FEATURES = 200;
+const LEAST_VARIANCE_SHARE = 1e-3;
+
+/** Each person's error SD up to a common factor: their group's, pooled over features spread across the map. */
+function groupSds(rows: Rows, { basis, probes, people, varianceGroups = [] }: Model): Vector {
+  const sds = new Float64Array(people).fill(1);
+  const design = [...basis, ...probes];
+  const squares = new Float64Array(people);
+  const stride = Math.ceil(rows[0].length / SAMPLED_FEATURES);
+  for (let feature = 0; feature < rows[0].length && varianceGroups.length; feature += stride) {
+    const residual = unitResidual(
+      rows.map((row) => row[feature]),
+      design,
+    );
+    for (let i = 0; residual && i < people; i++) squares[i] += residual[i] ** 2;
+  }
+  const fitted = leverages(design, people);
+  const variances = varianceGroups.map((members) => {
+    const total = (values: Vector) => members.reduce((sum, person) => sum + values[person], 0);
+    return total(squares) / Math.max(members.length - total(fitted), 1);
+  });
+  const largest = Math.max(0, ...variances);
+  for (const [group, members] of varianceGroups.entries()) {
+    for (const person of members)
+      sds[person] = Math.sqrt(Math.max(variances[group] / largest || 0, LEAST_VARIANCE_SHARE));
+  }
+  return sds;
+}
+
+/**
+ * An ordinary fit of the covariates soaks up part of a small noisy group's errors, which leaves too little to flip and
+ * makes the test liberal. So the residuals that are flipped come from a fit that weights each group by its precision.
+ */
+export function putFit(kernel: Kernel, rows: Rows, model: Model, flips: boolean): number {
+  const sds = groupSds(rows, flips ? model : { ...model, varianceGroups: [] });
+  const scaled = (vectors: Vector[], power: number) =>
+    vectors.map((vector) => vector.map((value, i) => value * sds[i] ** power));
+  const whitened = orthonormalise(scaled(model.basis, -1));
+  const [readers, writers] = [-1, 1].map((power) => kernel.put(Float64Array, joined(scaled(whitened, power))));
+  return kernel.createWeightedFit(model.people, whitened.length, readers, writers);
+}
