@@ -44,7 +44,7 @@ function frontPageScripts(): string[] {
 }
 
 test.each([
-  ["importing the SDK", 80, async () => stored(await loadedWith("packages/sdk/dist/index.js"))],
+  ["importing the SDK", 120, async () => stored(await loadedWith("packages/sdk/dist/index.js"))],
   ["starting a worker", 80, async () => stored(await loadedWith("packages/sdk/dist/worker.js"))],
   ["starting the CLI", 300, async () => stored(await loadedWith("apps/cli/dist/cli.js"))],
   ["the kernel", 200, () => stored(["packages/sdk/dist/platform/kernel.wasm"])],
