@@ -1,6 +1,6 @@
 // One run's model, applied to 16 features at a time.
 import { allocate, at, dot, get, set } from "../arrays";
-import { coefficientAt, SerialDesign } from "./serial";
+import { coefficientAt, levelNear, SerialDesign } from "./serial";
 import { Basis, ROW_BYTES, rowOf, STRIP } from "./strip";
 
 /** Output rows: mean over SD, the AR(1) coefficient, each contrast's effect and variance, then each trial. */
@@ -83,7 +83,7 @@ export class RunModel {
     }
   }
 
-  private chooseLevels(serial: SerialDesign, offset: usize): void {
+  private chooseLevels(offset: usize): void {
     let squares = f32x4.splat(0);
     let lagged = f32x4.splat(0);
     let before = f32x4.splat(0);
@@ -96,7 +96,7 @@ export class RunModel {
     const coefficients = rowOf(this.out, 1) + offset;
     v128.store(coefficients, f32x4.div(lagged, squares));
     for (let lane = 0; lane < 4; lane++) {
-      const level = serial.levelOf(get<f32>(coefficients, lane));
+      const level = levelNear(get<f32>(coefficients, lane));
       set<i32>(this.levels + offset, lane, level);
       set<f32>(coefficients, lane, <f32>coefficientAt(level));
     }
@@ -134,9 +134,10 @@ export class RunModel {
     for (let index = 0; index < columns; index++) {
       set<f64>(this.lane, index, get<f32>(rowOf(this.correction, index), feature));
     }
-    serial.solve(factor, this.lane, columns);
+    serial.solve(factor, this.lane);
     const unexplained = <f64>get<f32>(this.squares, feature) - dot(this.lane, this.lane, columns);
-    const variance = max(0.0, unexplained) / <f64>(this.times - columns);
+    const ratios = at<f64>(factor, columns * (columns + this.contrastCount));
+    set<f32>(rowOf(this.out, 1), feature, <f32>get<f64>(ratios, this.contrastCount));
     for (let contrast = 0; contrast < this.contrastCount; contrast++) {
       const solved = at<f64>(factor, (columns + contrast) * columns);
       let effect = dot(solved, this.lane, columns);
@@ -146,14 +147,14 @@ export class RunModel {
       }
       const row = rowOf(this.out, FIRST_CONTRAST + 2 * contrast);
       set<f32>(row, feature, <f32>effect);
-      set<f32>(row + ROW_BYTES, feature, <f32>(variance * dot(solved, solved, columns)));
+      set<f32>(row + ROW_BYTES, feature, <f32>(max(0.0, unexplained) * get<f64>(ratios, contrast)));
     }
   }
 
   private fitContrasts(serial: SerialDesign): void {
     this.task.remove(this.series, rowOf(this.ordinary, this.nuisance.count));
     for (let offset: usize = 0; offset < ROW_BYTES; offset += 16) {
-      this.chooseLevels(serial, offset);
+      this.chooseLevels(offset);
       this.weighResiduals(offset);
     }
     this.nuisance.project(this.series, this.correction);

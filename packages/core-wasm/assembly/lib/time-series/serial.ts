@@ -8,12 +8,27 @@ export function coefficientAt(level: i32): f64 {
   return <f64>(level - 50) / 100.0;
 }
 
+export function levelNear(coefficient: f64): i32 {
+  return coefficient > -0.5 ? <i32>Math.round(100.0 * min(0.95, coefficient)) + 50 : 0;
+}
+
+/** Each image's correlation with the one before. */
+function setLinks(links: usize, gaps: usize, times: i32, level: i32): void {
+  const rho = coefficientAt(level);
+  for (let time = 1; time < times; time++) {
+    const gap = get<i32>(gaps, time);
+    set<f64>(links, time, gap === 1 ? rho : Math.pow(rho, <f64>gap));
+  }
+}
+
 /** An orthonormal design, and what each AR(1) coefficient makes of it. All of it is f64. */
 @unmanaged
 export class SerialDesign {
   private readonly expected: usize = allocate<f64>(LEVELS);
   private readonly factors: usize = allocate<usize>(LEVELS);
   private readonly links: usize;
+  private readonly scales: usize;
+  private readonly spare: usize;
   private readonly scratch: usize;
 
   /** `gaps` holds each image's distance from the one before, and 0 for the first. */
@@ -26,20 +41,14 @@ export class SerialDesign {
     readonly contrastCount: i32,
   ) {
     this.links = allocate<f64>(times);
+    this.scales = allocate<f64>(times);
+    this.spare = allocate<f64>(times);
     this.scratch = allocate<f64>(columns * times);
     this.tabulateExpected();
   }
 
   private column(matrix: usize, index: i32): usize {
     return at<f64>(matrix, index * this.times);
-  }
-
-  private setLinks(level: i32): void {
-    const rho = coefficientAt(level);
-    for (let time = 1; time < this.times; time++) {
-      const gap = get<i32>(this.gaps, time);
-      set<f64>(this.links, time, gap === 1 ? rho : Math.pow(rho, <f64>gap));
-    }
   }
 
   /** The noise's correlation matrix times a column, by a pass in each direction. */
@@ -82,7 +91,7 @@ export class SerialDesign {
       }
     }
     for (let level = 0; level < LEVELS; level++) {
-      this.setLinks(level);
+      setLinks(this.links, this.gaps, times, level);
       let lagged = pairs * coefficientAt(level);
       let variance = <f64>times;
       for (let index = 0; index < this.columns; index++) {
@@ -95,54 +104,106 @@ export class SerialDesign {
     }
   }
 
-  /** The level whose residuals would be most like these. Where the design cannot tell levels apart, it is zero. */
-  levelOf(autocorrelation: f64): i32 {
-    if (get<f64>(this.expected, LEVELS - 1) - get<f64>(this.expected, 0) < 0.1) return 50;
-    let low = 0;
-    let high = LEVELS - 1;
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      if (2.0 * autocorrelation > get<f64>(this.expected, middle) + get<f64>(this.expected, middle + 1))
-        low = middle + 1;
-      else high = middle;
-    }
-    return low;
+  /** The level of noise that leaves residuals at this level. Where the design cannot tell, it is taken as seen. */
+  noiseLevel(seen: i32): i32 {
+    if (get<f64>(this.expected, LEVELS - 1) - get<f64>(this.expected, 0) < 0.1) return seen;
+    const twice = 2.0 * coefficientAt(seen);
+    let level = 0;
+    while (level < LEVELS - 1 && twice > get<f64>(this.expected, level) + get<f64>(this.expected, level + 1)) level++;
+    return level;
   }
 
-  /** Solves in place, by the first `count` rows of a factor. */
-  solve(factor: usize, values: usize, count: i32): void {
-    for (let index = 0; index < count; index++) {
+  /** Solves in place by a Cholesky factor. */
+  solve(factor: usize, values: usize): void {
+    for (let index = 0; index < this.columns; index++) {
       const row = at<f64>(factor, index * this.columns);
       set<f64>(values, index, (get<f64>(values, index) - dot(row, values, index)) / get<f64>(row, index));
     }
   }
 
-  /** The rows of the whitened design's Cholesky factor, followed by a row for each contrast solved by it. */
+  /** Whitens the design and orthonormalises it, which gives the Cholesky factor of its cross-products. */
+  private factorise(factor: usize): void {
+    const times = this.times;
+    for (let index = 0; index < this.columns; index++) {
+      const source = this.column(this.basis, index);
+      const own = this.column(this.scratch, index);
+      for (let time = 0; time < times; time++) {
+        const carried = time ? get<f64>(this.links, time) * get<f64>(source, time - 1) : 0.0;
+        set<f64>(own, time, (get<f64>(source, time) - carried) * get<f64>(this.scales, time));
+      }
+      const row = at<f64>(factor, index * this.columns);
+      for (let other = 0; other < index; other++) {
+        set<f64>(row, other, dot(own, this.column(this.scratch, other), times));
+        addScaled(own, this.column(this.scratch, other), -get<f64>(row, other), times);
+      }
+      const length = Math.sqrt(dot(own, own, times));
+      set<f64>(row, index, length);
+      for (let time = 0; time < times; time++) set<f64>(own, time, get<f64>(own, time) / length);
+    }
+  }
+
+  /** Turns weights on whitened images into weights on the images themselves. */
+  private unwhiten(weights: usize): void {
+    let later = 0.0;
+    for (let time = this.times - 1; time >= 0; time--) {
+      const scaled = get<f64>(weights, time) * get<f64>(this.scales, time);
+      set<f64>(weights, time, scaled - later);
+      later = scaled * get<f64>(this.links, time);
+    }
+  }
+
+  private varianceOf(weights: usize): f64 {
+    this.correlate(weights, this.spare);
+    return dot(weights, this.spare, this.times);
+  }
+
+  /**
+   * Whitening by the coefficient that is seen leaves some correlation behind. So each contrast's variance, and the
+   * sum of squares to expect, are worked out under the coefficient of the noise itself. This stores their ratio.
+   */
+  private calibrate(seen: i32, solved: usize, ratios: usize): void {
+    const times = this.times;
+    for (let index = 0; index < this.columns; index++) this.unwhiten(this.column(this.scratch, index));
+    memory.copy(this.spare, this.links, (<usize>times) << 3);
+    setLinks(this.links, this.gaps, times, this.noiseLevel(seen));
+    let squares = 0.0;
+    for (let time = 0; time < times; time++) {
+      const used = get<f64>(this.spare, time);
+      squares += (1.0 - 2.0 * used * get<f64>(this.links, time) + used * used) / (1.0 - used * used);
+    }
+    for (let index = 0; index < this.columns; index++) squares -= this.varianceOf(this.column(this.scratch, index));
+    // The scales have done their work, and their memory serves for each contrast's weights.
+    const weights = this.scales;
+    for (let contrast = 0; contrast < this.contrastCount; contrast++) {
+      memory.fill(weights, 0, (<usize>times) << 3);
+      for (let index = 0; index < this.columns; index++) {
+        addScaled(weights, this.column(this.scratch, index), get<f64>(solved, contrast * this.columns + index), times);
+      }
+      set<f64>(ratios, contrast, this.varianceOf(weights) / squares);
+    }
+  }
+
+  /**
+   * For residuals at this level: the rows of the whitened design's Cholesky factor, a row for each contrast solved by
+   * it, each contrast's variance per unit of whitened sum of squares, and last the coefficient of the noise.
+   */
   factorAt(level: i32): usize {
     if (get<usize>(this.factors, level)) return get<usize>(this.factors, level);
     const columns = this.columns;
-    const factor = allocate<f64>(columns * (columns + this.contrastCount));
-    this.setLinks(level);
+    const count = this.contrastCount;
+    const factor = allocate<f64>(columns * (columns + count) + count + 1);
+    setLinks(this.links, this.gaps, this.times, level);
     for (let time = 0; time < this.times; time++) {
       const link = get<f64>(this.links, time);
-      const scale = 1.0 / Math.sqrt(1.0 - link * link);
-      for (let index = time; index < columns * this.times; index += this.times) {
-        const before = time ? get<f64>(this.basis, index - 1) : 0.0;
-        set<f64>(this.scratch, index, (get<f64>(this.basis, index) - link * before) * scale);
-      }
+      set<f64>(this.scales, time, 1.0 / Math.sqrt(1.0 - link * link));
     }
-    for (let index = 0; index < columns; index++) {
-      const row = at<f64>(factor, index * columns);
-      for (let other = 0; other <= index; other++) {
-        set<f64>(row, other, dot(this.column(this.scratch, index), this.column(this.scratch, other), this.times));
-      }
-      this.solve(factor, row, index);
-      set<f64>(row, index, Math.sqrt(get<f64>(row, index) - dot(row, row, index)));
-    }
-    memory.copy(at<f64>(factor, columns * columns), this.contrasts, (<usize>(this.contrastCount * columns)) << 3);
-    for (let index = 0; index < this.contrastCount; index++) {
-      this.solve(factor, at<f64>(factor, (columns + index) * columns), columns);
-    }
+    this.factorise(factor);
+    const solved = at<f64>(factor, columns * columns);
+    memory.copy(solved, this.contrasts, (<usize>(count * columns)) << 3);
+    for (let index = 0; index < count; index++) this.solve(factor, at<f64>(solved, index * columns));
+    const ratios = at<f64>(solved, count * columns);
+    this.calibrate(level, solved, ratios);
+    set<f64>(ratios, count, coefficientAt(this.noiseLevel(level)));
     set<usize>(this.factors, level, factor);
     return factor;
   }

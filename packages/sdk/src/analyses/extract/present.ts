@@ -143,8 +143,8 @@ export function present(result: ExtractResult, maps?: MapSet): Presentation {
       sentences(`First-level analysis used truer ${version}.`, cleaningMethods(result, settings)),
       sentences(
         `Each condition's events were convolved with the ${settings.hrf === "spm" ? "SPM" : "Glover"} double-gamma response, and each run was fitted by generalised least squares with AR(1) noise.`,
-        `The coefficient was estimated at each ${result.featureKind} from the ordinary residuals, and corrected for the bias that the design gives them (after Worsley et al., 2002).`,
-        "A person's runs were averaged with weights from the efficiency of their designs.",
+        `The coefficient was estimated at each ${result.featureKind} from the ordinary residuals, and variances allowed for the bias that the design gives that estimate (after Worsley et al., 2002).`,
+        "A person's runs were averaged with weights from how much of each condition they held.",
         patternMethods(result, settings.centre),
       ),
     ],

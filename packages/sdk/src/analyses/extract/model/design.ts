@@ -14,6 +14,8 @@ export interface Estimable {
   contrast: Contrast;
   /** On the columns of the basis. Their sum of squares is the estimate's variance under white noise of variance 1. */
   weights: Vector;
+  /** How much the run counts in a person's mean. */
+  share: number;
 }
 
 export interface RunDesign {
@@ -32,6 +34,8 @@ export interface TaskModel {
   hrf: ResponseShape;
 }
 
+/** A run whose design inflates a contrast's variance by more than this counts for less in the person's mean. */
+const USUAL_INFLATION = 3;
 const FEWEST_DF = 10;
 /** An event that the scan outlasts by less has shown next to nothing of its response. */
 const RISE_S = 3;
@@ -83,11 +87,23 @@ export function designOf(scan: Scan, { highPass }: ScanSettings, model?: TaskMod
   for (const contrast of model?.contrasts ?? []) {
     const { plus, minus } = contrast;
     if (![...plus, ...minus].every(isSeen)) continue;
-    const share = (side: string[], condition = "") => (side.includes(condition) ? 1 / side.length : 0);
-    const weights = groups.map(([{ condition }]) => share(plus, condition) - share(minus, condition));
+    const part = (side: string[], condition = "") => (side.includes(condition) ? 1 / side.length : 0);
+    const weights = groups.map(([{ condition }]) => part(plus, condition) - part(minus, condition));
     const solved = onBasis(weights, overlaps, isOwn);
-    if (solved) design.estimable.push({ contrast, weights: Float64Array.from([...nuisance.map(() => 0), ...solved]) });
-    else design.tangled.push(contrast);
+    if (!solved) {
+      design.tangled.push(contrast);
+      continue;
+    }
+    // What the variance would be if the conditions overlapped with nothing: it falls as their trials add up.
+    const alone = weights.reduce(
+      (sum, weight, at) => (weight ? sum + (weight / lengthOf(regressors[at])) ** 2 : sum),
+      0,
+    );
+    design.estimable.push({
+      contrast,
+      weights: Float64Array.from([...nuisance.map(() => 0), ...solved]),
+      share: 1 / Math.max(alone, dot(solved, solved) / USUAL_INFLATION),
+    });
   }
   return design;
 }

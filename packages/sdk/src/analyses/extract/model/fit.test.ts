@@ -74,16 +74,34 @@ test("contrasts and patterns match plain least squares on whitened and on detren
     for (const feature of [0, shape.features - 1]) {
       const raw = Float64Array.from(kept, (image) => values[image * shape.features + feature]);
       const series = raw.map((value) => (100 * value) / meanOf(raw));
+      const ordinary = residualOf(series, orthonormalise([...nuisance, a, b]));
+      const lagged = kept.reduce(
+        (sum, image, at) => (kept[at - 1] === image - 1 ? sum + ordinary[at] * ordinary[at - 1] : sum),
+        0,
+      );
+      const seen = Math.round((100 * lagged) / dot(ordinary, ordinary)) / 100;
       const whiten = (column: Float64Array) =>
         column.map((value, at) => {
-          const link = at ? fit.autocorrelation[feature] ** (kept[at] - kept[at - 1]) : 0;
+          const link = at ? seen ** (kept[at] - kept[at - 1]) : 0;
           return (value - link * (column[at - 1] ?? 0)) / Math.sqrt(1 - link * link);
         });
       // Beside a + b, the coefficient of a is the difference between the conditions.
       const others = orthonormalise([...nuisance, a.map((value, at) => value + b[at])].map(whiten));
       const [x, y] = [a, series].map((column) => residualOf(whiten(column), others));
       const effect = dot(x, y) / dot(x, x);
-      const variance = (dot(y, y) - effect * dot(x, y)) / (kept.length - others.length - 1) / dot(x, x);
+      // Noise is a sum of independent shocks, so what each one adds to the estimate and to the residuals can be summed.
+      const rho = fit.autocorrelation[feature];
+      let [spread, expected] = [0, 0];
+      for (const [at, image] of kept.entries()) {
+        const size = at ? Math.sqrt(1 - rho ** (2 * (image - kept[at - 1]))) : 1;
+        const shock = residualOf(
+          whiten(Float64Array.from(kept, (later) => (later < image ? 0 : size * rho ** (later - image)))),
+          others,
+        );
+        spread += (dot(x, shock) / dot(x, x)) ** 2;
+        expected += dot(shock, shock) - dot(x, shock) ** 2 / dot(x, x);
+      }
+      const variance = (spread * (dot(y, y) - effect * dot(x, y))) / expected;
       expect(Math.abs(fit.estimates[0].effect[feature] - effect) / Math.sqrt(variance)).toBeLessThan(1e-4);
       expect(fit.estimates[0].variance[feature] / variance).toBeCloseTo(1, 3);
 

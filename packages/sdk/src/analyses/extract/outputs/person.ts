@@ -1,4 +1,3 @@
-import { dot } from "../../../stats/linear.js";
 import type { Contrast } from "../model/contrasts.js";
 import type { RunFit } from "../model/fit.js";
 import { Pool } from "../model/pool.js";
@@ -23,13 +22,13 @@ export class PersonMaps {
   ) {}
 
   add(inSession: string, { design: { estimable }, estimates }: RunFit): void {
-    for (const [at, { contrast, weights }] of estimable.entries()) {
+    for (const [at, { contrast, share }] of estimable.entries()) {
       if (!this.wanted.includes(contrast)) continue;
       for (const session of this.bySession ? [undefined, inSession] : [undefined]) {
         const key = `${contrast.name}/${session ?? ""}`;
         const entry = this.#pools.get(key) ?? { contrast, session, pool: new Pool(estimates[at].effect.length) };
         this.#pools.set(key, entry);
-        entry.pool.add(estimates[at], 1 / dot(weights, weights));
+        entry.pool.add(estimates[at], share);
       }
     }
   }
