@@ -41,7 +41,7 @@ export default {
       const { chiSquares, coverage } = await withKernel((kernel) => calibrate(kernel, setting, fits));
       const [parameter, chiSquare] = worstOf(chiSquares);
       checks.push(
-        atMost(`${name}: largest χ² of ${chiSquares.size} parameters (${parameter})`, chiSquare, LARGEST_CHI_SQUARE),
+        atMost(`${name}: largest χ² of ${chiSquares.size} quantities (${parameter})`, chiSquare, LARGEST_CHI_SQUARE),
         within(`${name}: coverage of the 90% interval of r`, coverage, 0.9, 0.04 * Math.sqrt(FITS / fits)),
       );
     }

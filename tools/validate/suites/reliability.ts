@@ -7,11 +7,11 @@ import {
 import { randomAt } from "../../../packages/sdk/src/resampling/random.js";
 import { meanOf } from "../../../packages/sdk/src/stats/linear.js";
 import { type Check, recorded, type Suite, type Validation, within } from "../suite.js";
+import { misses } from "./reliability/misses.js";
 
 /** Short chains, which are lengthened wherever they need it. */
 const QUICK: ReliabilityOptions = { chains: 2, draws: 750 };
 
-const misses = (ci: readonly number[] | null | undefined, truth: number) => !(ci && ci[0] <= truth && truth <= ci[1]);
 const fit = async (trials: Trials, options: ReliabilityOptions) =>
   (await reliability(trials, options, { threads: 1 })).result;
 

@@ -198,7 +198,7 @@ describe("test and retest maps", () => {
   });
 
   test("the same maps twice, or one session alone, are refused", async () => {
-    await expect(run({ test: first, retest: first })).rejects.toThrow(/same as their first maps/);
+    await expect(run({ test: first, retest: first })).rejects.toThrow(/same as their first map/);
     await expect(run({ test: first })).rejects.toThrow(/--retest is missing/);
   });
 });

@@ -72,7 +72,7 @@ function agreementInterval(squares: MeanSquares, shape: Shape): Interval {
   return [limit(1 / upperF(people - 1, usable)), limit(upperF(usable, people - 1))];
 }
 
-function meanSquaresOf(columns: readonly ArrayLike<number>[]): MeanSquares {
+export function meanSquaresOf(columns: readonly ArrayLike<number>[]): MeanSquares {
   const [sessions, people] = [columns.length, columns[0].length];
   const sessionMeans = columns.map(meanOf);
   const grand = meanOf(sessionMeans);

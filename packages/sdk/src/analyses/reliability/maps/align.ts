@@ -58,3 +58,11 @@ export function alignSessions(test: Study, retest: Study): { study: Study; retes
     retestRows: retestRows.map((row) => pick(row, inRetest)),
   };
 }
+
+/** Copies of one session would give an ICC of 1 that says nothing about the measure. */
+export function refuseCopies(test: readonly FeatureRow[], retest: readonly FeatureRow[]): void {
+  const isCopy = (row: FeatureRow, person: number) => row.every((value, feature) => value === retest[person][feature]);
+  if (!test.every(isCopy)) return;
+  const problem = "Everyone's retest map is the same as their first map.";
+  throw new InputError("same-maps", { culprit: "--retest", problem, fix: "Give the maps of the second session." });
+}

@@ -1,13 +1,12 @@
 import type { RunContext } from "../../../context.js";
 import { withKernel } from "../../../engine/local.js";
-import { InputError } from "../../../errors.js";
 import { type Outcome, startResult } from "../../../registry/result.js";
 import { histogramOf } from "../../../stats/histogram.js";
 import { quantileOf } from "../../../stats/intervals.js";
 import { meanOf } from "../../../stats/linear.js";
 import { type Atlas, nameOfLabel } from "../../../study/atlas.js";
 import { featureKind } from "../../../study/place.js";
-import type { FeatureRow, MapSet, Space, Study } from "../../../study/study.js";
+import type { MapSet, Space, Study } from "../../../study/study.js";
 import { writeFeatures } from "../../../study/write.js";
 import { countOf } from "../../../wording.js";
 import { meanSignal } from "../../correlate/signal.js";
@@ -15,7 +14,7 @@ import { intraclassIfDefined } from "../icc.js";
 import { effectsArtefact, regionsArtefact } from "../outputs.js";
 import { medianOf } from "../regions.js";
 import type { ReliabilityResult } from "../result.js";
-import { alignSessions } from "./align.js";
+import { alignSessions, refuseCopies } from "./align.js";
 import { featureIcc } from "./feature-icc.js";
 
 /** Features whose mean is a measure of its own. */
@@ -43,14 +42,6 @@ export function parcelsOf(atlas: Atlas): FeatureGroup[] {
     .map(([label, features]) => ({ name: nameOfLabel(atlas, label), features }));
 }
 
-/** Copies of one session would give an ICC of 1 that says nothing about the measure. */
-export function refuseCopies(ids: readonly string[], test: readonly FeatureRow[], retest: readonly FeatureRow[]): void {
-  const isCopy = (row: FeatureRow, person: number) => row.every((value, feature) => value === retest[person][feature]);
-  if (!test.every(isCopy)) return;
-  const problem = `The retest maps of all ${countOf(ids.length, "person", "people")} are the same as their first maps.`;
-  throw new InputError("same-maps", { culprit: "--retest", problem, fix: "Give the maps of the second session." });
-}
-
 export async function reliabilityOfMaps(
   test: Study,
   retest: Study,
@@ -60,7 +51,7 @@ export async function reliabilityOfMaps(
   const finish = startResult("reliability");
   const { study, retestRows } = alignSessions(test, retest);
   const { ids, rows, space } = study;
-  refuseCopies(ids, rows, retestRows);
+  refuseCopies(rows, retestRows);
   const groups = (await regionsOn?.(space)) ?? [];
   signal?.throwIfAborted();
   const layers = await withKernel((kernel) => featureIcc(kernel, rows, retestRows));

@@ -30,6 +30,6 @@ test.each([2, 3, 40])("gamma draws of shape %i follow their distribution into bo
 // The full calibration, of every kind of model, is in the validation suite.
 test("the truth ranks uniformly among the draws of every parameter", async () => {
   const { chiSquares } = await withKernel((kernel) => calibrate(kernel, { trials: [5, 10], student: true }, 100));
-  expect(chiSquares.size).toBe(8);
+  expect(chiSquares.size).toBe(9);
   expect(Math.max(...chiSquares.values())).toBeLessThan(LARGEST_CHI_SQUARE);
 });

@@ -10,8 +10,6 @@ export interface NoiseModel {
 
 export interface Standardised {
   data: ModelData;
-  /** The pooled SD of single trials, which the data were divided by. */
-  unit: number;
   subjects: number;
   /** The trials repeat the same values so often that only normal noise of one size can be fitted. */
   isTied: boolean;
@@ -113,7 +111,6 @@ export function standardise(
       equalNoise: equalNoise || isTied,
       scores: scores && standardScores(scores),
     },
-    unit,
     subjects: given[0].filter((_, person) => given.some((session) => session[person].length)).length,
     isTied,
   };

@@ -16,9 +16,11 @@ export const posteriorCell = (posterior?: Posterior): string =>
   posterior && !posterior.converged ? "not converged" : cellOf(posterior?.r, posterior?.ci);
 
 /** What was measured, as a noun phrase. */
-export function measureName({ contrast, source, name, regions }: ReliabilityResult): string {
+export function measureName({ contrast, source, name, regions, settings }: ReliabilityResult): string {
   const of = regions ? "" : ` ${contrast ? "in " : ""}${name}`;
-  if (contrast) return `the effect${of} (${contrast[0]} − ${contrast[1]})`;
+  // Bare numbers would read as a sum.
+  const column = contrast?.some((level) => /^\d/.test(level)) ? `${settings.condition ?? "condition"} ` : "";
+  if (contrast) return `the effect${of} (${contrast.map((level) => column + level).join(" − ")})`;
   return source === "trials" ? `the mean${of}` : name;
 }
 

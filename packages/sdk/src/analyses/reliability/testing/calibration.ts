@@ -83,8 +83,14 @@ export function calibrate(kernel: Kernel, setting: Setting, fits: number) {
     const steps = chainsTask.run(input, { first: 0, count: 1 }, kernel);
     let step = steps.next();
     while (!step.done) step = steps.next();
-    for (const [parameter, value] of Object.entries(truth)) {
-      const draws = step.value[0][PARAMETERS.indexOf(parameter as Parameter)];
+    const [lines] = step.value;
+    const drawsOf = (parameter: string) => lines[PARAMETERS.indexOf(parameter as Parameter)];
+    const quantities = [
+      ...Object.entries(truth).map(([parameter, value]) => [parameter, value, drawsOf(parameter)] as const),
+      // A push towards both −1 and 1 cancels in the ranks of r itself.
+      ["|r|", Math.abs(truth.r ?? 0), drawsOf("r").map(Math.abs)] as const,
+    ];
+    for (const [parameter, value, draws] of quantities) {
       const rank = draws.filter((draw, at) => at % THINNING === 0 && draw < value).length;
       const counts = tenths.get(parameter) ?? new Array<number>(10).fill(0);
       counts[Math.floor(rank / 10)]++;

@@ -41,12 +41,14 @@ export function squaresOf(trials: Float64Array): number {
 /** Whether every condition has the two trials that an estimate of their noise takes. */
 export const hasRepeats = (cell: Cell): boolean => cell.length > 0 && cell.every(({ length }) => length > 1);
 
-/** For each condition, the variance that trial noise gives its mean, and that estimate's degrees of freedom. */
-export const errorParts = (cell: Cell) =>
-  cell.map((trials) => ({ variance: squaresOf(trials) / (trials.length - 1) / trials.length, df: trials.length - 1 }));
-
-/** The variance that trial noise adds to an effect, averaged over the cells. */
-export function meanErrorOf(cells: readonly Cell[]): number {
+/** The variance that trial noise adds to an effect, averaged over the cells, with Satterthwaite's degrees of freedom. */
+export function trialErrorOf(cells: readonly Cell[]): { variance: number; df: number } {
   const usable = cells.filter(hasRepeats);
-  return usable.flatMap(errorParts).reduce((sum, { variance }) => sum + variance, 0) / usable.length;
+  let [sum, spread] = [0, 0];
+  for (const trials of usable.flat()) {
+    const ofMean = squaresOf(trials) / (trials.length - 1) / trials.length;
+    sum += ofMean;
+    spread += ofMean ** 2 / (trials.length - 1);
+  }
+  return { variance: sum / usable.length, df: sum ** 2 / spread };
 }

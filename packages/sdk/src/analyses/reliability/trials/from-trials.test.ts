@@ -90,7 +90,6 @@ test("chains are lengthened until they pass, and give no number if they may not 
   expect(longer.hierarchical.worst.ess).toBeGreaterThanOrEqual(400);
   const cut = await resultOf(simulate(), { draws: 25, maxDraws: 25 });
   expect(cut.hierarchical).toMatchObject({ r: null, ci: null, converged: false, determined: false });
-  expect(cut.projection).toBeUndefined();
   expect(codes(cut)).toEqual(["not-converged"]);
   expect(present(cut).headline.join(" ")).toMatch(/did not converge/);
 });

@@ -7,7 +7,7 @@ import type { Sample } from "../model/sample.js";
 import { type NoiseModel, pooled, type Standardised, standardise } from "../model/standardise.js";
 import { projectConsistency, projectIcc } from "../projection.js";
 import type { Measure } from "../result.js";
-import { effectOf, hasRepeats, meanErrorOf, type Session, trialCount } from "./cells.js";
+import { effectOf, hasRepeats, type Session, trialCount, trialErrorOf } from "./cells.js";
 import { internalConsistencyOf, splitHalfOf } from "./within-session.js";
 
 const FEWEST_WITH_SCORE = 5;
@@ -58,13 +58,10 @@ function relateToScore(sessions: Session[], { name, values }: Score, settings: S
 function retestFit(measure: Measure, pair: Session[], settings: Settings): Fit | undefined {
   const model = standardise(pair, settings);
   if (!model) return undefined;
-  const cells = pair.flat().filter(({ length }) => length);
-  const [error, trials] = [meanErrorOf(cells) / model.unit ** 2, meanOf(cells.map(trialCount))];
   return {
     ...model,
     complete(sample) {
       measure.hierarchical = posteriorOf(sample, model);
-      if (sample.converged) measure.projection = projectIcc(sample, error, trials, settings.goal);
     },
   };
 }
@@ -80,6 +77,12 @@ export function measureOf(name: string, sessions: Session[], score: Score | unde
     measure.trials = meanOf(cells.map(trialCount));
     measure.splitHalf = splitHalfOf(sessions[0]);
     measure.internalConsistency = internalConsistencyOf(sessions[0]);
+    const whole = sessions.flatMap((session) =>
+      session.filter((_, person) => effects.every((each) => Number.isFinite(each[person]))),
+    );
+    const trialError = trialErrorOf(whole);
+    if (measure.icc && trialError.variance > 0)
+      measure.projection = projectIcc(points, trialError, measure.trials, settings.goal);
     if (sessions.length === 1 && measure.internalConsistency)
       measure.projection = projectConsistency(measure.internalConsistency, measure.trials, settings.goal);
   }

@@ -2,7 +2,7 @@
 import { centred, dot } from "../../../stats/linear.js";
 import { FEWEST_PEOPLE, intraclassIfDefined, upperF } from "../icc.js";
 import type { Estimate } from "../result.js";
-import { type Cell, effectOf, errorParts, hasRepeats, meanErrorOf, type Session } from "./cells.js";
+import { type Cell, effectOf, hasRepeats, type Session, trialErrorOf } from "./cells.js";
 
 /** The reliability of the sum of equally good parts: Cronbach's alpha, which for two halves is Flanagan and Rulon's. */
 export function reliabilityOfSum(parts: readonly ArrayLike<number>[]): Estimate | undefined {
@@ -21,11 +21,9 @@ export function internalConsistencyOf(session: Session): Estimate | undefined {
   const usable = session.filter(hasRepeats);
   const offsets = centred(Float64Array.from(usable, effectOf));
   const peopleDf = usable.length - 1;
-  const error = meanErrorOf(usable);
+  const { variance: error, df: errorDf } = trialErrorOf(usable);
   const share = (error * peopleDf) / dot(offsets, offsets);
   if (usable.length < FEWEST_PEOPLE || !(share > 0 && share < Infinity)) return undefined;
-  const spread = usable.flatMap(errorParts).reduce((sum, { variance, df }) => sum + variance ** 2 / df, 0);
-  const errorDf = (error * usable.length) ** 2 / spread;
   const left = (factor: number) => Math.max(-1, 1 - share * factor);
   return { r: left(1), ci: [left(upperF(peopleDf, errorDf)), left(1 / upperF(errorDf, peopleDf))] };
 }
