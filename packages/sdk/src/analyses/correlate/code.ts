@@ -3,11 +3,12 @@ import { neededColumns } from "../../design/terms.js";
 import type { Sources } from "../../registry/analysis.js";
 import { pickSettings, type Settings } from "../../registry/options.js";
 import { loadAtlas } from "../../study/atlas.js";
-import { loadAlongside, loadStudy } from "../../study/load.js";
+import { loadAlongside, loadOnSpace, loadStudy } from "../../study/load.js";
 import { resolveRoi } from "../../study/roi.js";
 import { correlate } from "./correlate.js";
 import { type correlateAnalysis, correlateOptions } from "./descriptor.js";
 import { checkOptions, testsMean } from "./prepare.js";
+import { readReliability } from "./reliability/saved.js";
 
 export { present } from "./present/index.js";
 export { fields } from "./result.js";
@@ -21,12 +22,23 @@ export async function run(
 ) {
   checkOptions(settings);
   const needs = neededColumns({ ...settings, oneSample: testsMean(settings, Boolean(sources.paired?.length)) });
+  const reliabilities = {
+    scoreReliability: await readReliability("scoreReliability", sources.scoreReliability, settings.scoreReliability),
+    brainReliability: await readReliability("brainReliability", sources.brainReliability),
+  };
   const study = await loadStudy(sources, { ...settings, needs }, context);
   const atlas = await loadAtlas(sources, study.space, settings);
   const region = sources.roi?.length ? sources.roi : settings.roi;
   const alongside = (maps: typeof sources.maps) =>
     maps?.length ? loadAlongside(study, maps, settings, context) : undefined;
+  // Unlike the other sets of maps, this one may hold only some of the people.
+  const second = { maps: sources.retest, table: sources.table, ids: sources.ids, mask: sources.mask };
+  const unfiltered = { ...settings, fileColumn: undefined, entities: undefined };
   const extras = {
+    ...reliabilities,
+    retest: second.maps?.length
+      ? await loadOnSpace(study.space, second, unfiltered, { ...context, cache: undefined })
+      : undefined,
     atlas,
     roi: region === undefined ? undefined : await resolveRoi(region, study.space, atlas, settings),
     localiser: await alongside(sources.localiser),

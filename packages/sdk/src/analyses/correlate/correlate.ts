@@ -13,11 +13,12 @@ import { infer } from "./inference/infer.js";
 import { artefactsOf, mapsOf } from "./outputs.js";
 import { prepare } from "./prepare.js";
 import { rowsFor } from "./ranks.js";
+import { type MeasuredReliabilities, startReliability } from "./reliability/measured.js";
 import type { Extras } from "./remedies.js";
 import { replicationPlan } from "./replication.js";
 import type { CorrelateResult } from "./result.js";
 
-export type CorrelateOptions = Options<typeof correlateOptions> & Extras;
+export type CorrelateOptions = Options<typeof correlateOptions> & Extras & MeasuredReliabilities;
 
 export interface CorrelateOutcome extends Outcome<CorrelateResult> {
   maps: MapSet;
@@ -31,9 +32,10 @@ export async function correlate(
   context: RunContext = {},
 ): Promise<CorrelateOutcome> {
   const finish = startResult("correlate", { threads: threadCount(context) });
-  const { atlas, roi, localiser, otherRuns, ...plain } = options;
+  const { atlas, roi, localiser, otherRuns, retest, scoreReliability, brainReliability, ...plain } = options;
   const extras = { atlas, roi, localiser, otherRuns };
   const prepared = prepare(given, resolveOptions(correlateOptions, plain));
+  const addReliability = startReliability(prepared, { retest, scoreReliability, brainReliability });
   const { study, models, structure, test, settings } = prepared;
   const rows = await rowsFor(study, settings, context);
   const { inferences, nullMaxima } = await infer(rows, models, test, settings.alpha, context);
@@ -45,6 +47,7 @@ export async function correlate(
   for (const [index, cluster] of scores.flatMap(({ effect }) => effect.clusters).entries()) cluster.id = index + 1;
 
   const [first, ...others] = scores;
+  const measured = await addReliability?.(first, context);
   const maps = mapsOf(study, scores, test.methods);
   const result: CorrelateResult = {
     subjects: study.ids.length,
@@ -56,12 +59,13 @@ export async function correlate(
     ...first.effect,
     otherScores: others.map(({ effect }) => effect),
     ceiling: prepared.ceiling,
+    ...measured?.changes,
     plan: replicationPlan(first, settings, rows[0].length),
     nullMaxima: nullMaxima && histogramOf(nullMaxima),
     ids: study.ids,
     ...finish(
       settings,
-      [study, prepared, localiser, otherRuns].flatMap((each) => each?.warnings ?? []),
+      [study, prepared, localiser, otherRuns, measured].flatMap((each) => each?.warnings ?? []),
     ),
   };
   const { estimates } = first;

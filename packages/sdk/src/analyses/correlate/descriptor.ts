@@ -1,6 +1,7 @@
 import type { Analysis, InputSpecs } from "../../registry/analysis.js";
 import { type OptionSpecs, seedOption } from "../../registry/options.js";
 import { regionInputs, regionOptions, studyInputs, studyOptions } from "../../study/specs.js";
+import { measuredInputs, measuredOptions } from "./reliability/specs.js";
 
 /** What `correlate(study, options)` takes. */
 export const correlateOptions = {
@@ -100,6 +101,7 @@ export const correlateOptions = {
 const inputs = {
   ...studyInputs,
   ...regionInputs,
+  ...measuredInputs,
   localiser: {
     holds: "maps",
     many: true,
@@ -114,7 +116,12 @@ const inputs = {
   },
 } as const satisfies InputSpecs;
 
-const options = { ...correlateOptions, ...regionOptions, ...studyOptions } as const satisfies OptionSpecs;
+const options = {
+  ...correlateOptions,
+  ...measuredOptions,
+  ...regionOptions,
+  ...studyOptions,
+} as const satisfies OptionSpecs;
 
 export const correlateAnalysis: Analysis<typeof inputs, typeof options> = {
   name: "correlate",

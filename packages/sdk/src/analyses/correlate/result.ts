@@ -16,6 +16,7 @@ import {
 } from "../../registry/schema.js";
 import { effectPlanSchema } from "../plan/from-effect.js";
 import type { correlateOptions } from "./descriptor.js";
+import { carriedSchema } from "./reliability/schema.js";
 
 const place = {
   mm: optional(triple("RAS+ millimetres; absent when the files do not record left and right")),
@@ -150,7 +151,7 @@ const effect = {
         fallbackShare: number("Share of folds where nothing passed the rule"),
         trainingShare: number("Share of the people that a region was picked from"),
         disattenuated: optional(
-          object({ r: number(), ci: interval(), beyondOne: flag() }, "Assumes the given reliabilities"),
+          object({ r: number(), ci: interval(), beyondOne: flag() }, "Assumes the given or measured reliabilities"),
         ),
         points,
       },
@@ -194,6 +195,7 @@ export const fields = {
   dropped: list(object({ id: text(), reason: text() })),
   ...effect,
   otherScores: list(object(effect), "The same for each score after the first"),
+  reliability: optional(carriedSchema),
   ceiling: optional(number("The largest population r that the given reliabilities allow")),
   plan: optional(effectPlanSchema),
   nullMaxima: optional(

@@ -3,3 +3,4 @@ export { shuffledFoldsTask } from "./held-out/shuffled-folds.js";
 export { nullDrawsTask } from "./inference/null-draws.js";
 export { observeTask } from "./inference/observe.js";
 export { ranksTask } from "./ranks.js";
+export { retestTask } from "./reliability/retest.js";

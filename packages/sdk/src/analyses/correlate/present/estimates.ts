@@ -1,6 +1,7 @@
 import type { Block, Tone } from "../../../report/presentation.js";
 import { placeName } from "../../../study/place-name.js";
 import { formatR } from "../../../wording.js";
+import { measuredText } from "./reliability.js";
 import { remedyTexts } from "./remedies.js";
 import {
   capitalised,
@@ -36,7 +37,12 @@ function rowsOf(scored: Scored): Row[] {
   add(shuffled, "Shuffled", "noise", `the same, on ${nullData(scored)}`);
   add(otherRuns, "Other runs", "biased", "the same people again: still partly circular");
   add(heldOut, "Held-out", "honest", "a region chosen this way, in new people");
-  add(heldOut?.disattenuated, "Disattenuated", "neutral", "held-out, assuming the given reliabilities");
+  add(
+    heldOut?.disattenuated,
+    "Disattenuated",
+    "neutral",
+    `held-out, ${scored.result.reliability ? "with error-free measures" : "assuming the given reliabilities"}`,
+  );
   add(peak, "Peak, as found", "biased", `the strongest ${scored.result.featureKind}, inflated by the search`);
   add(peak.corrected, "Peak, corrected", "honest", "the peak, without the winner's curse");
   add(roi, "Region of interest", "honest", "a region chosen beforehand");
@@ -69,7 +75,8 @@ function figureAndTable(scored: Scored): Block[] {
         effect.heldOut ? "The effect, estimated with and without selection bias." : "The effect as found.",
         `Bars ${shuffledBar ? intervals : "are 95% CIs."}`,
         effect.circular && "A region's signal is signed so that positive means the direction found when choosing it.",
-        ceiling !== undefined && "The ceiling assumes the given reliabilities.",
+        ceiling !== undefined &&
+          `The ceiling ${result.reliability ? "is an estimate too" : "assumes the given reliabilities"}.`,
       ),
       axis: hasD
         ? "Cohen's d"
@@ -147,7 +154,8 @@ function correctedText({ effect }: Scored): string | undefined {
 }
 
 function ceilingText({ result, effect }: Scored): string | undefined {
-  const { ceiling, settings } = result;
+  const { ceiling, settings, reliability } = result;
+  if (reliability) return measuredText(result, reliability);
   if (ceiling === undefined) return undefined;
   const disattenuated = effect.heldOut?.disattenuated;
   const [score, brain] = (settings.reliability ?? []).map((value) => formatR(value));

@@ -8,6 +8,7 @@ import { estimateBlocks } from "./estimates.js";
 import { findingBlocks, mapBlocks } from "./findings.js";
 import { headline, summaryOf } from "./headline.js";
 import { methodsOf } from "./methods.js";
+import { betterPlans } from "./reliability.js";
 import { scatterBlocks } from "./scatter.js";
 import { capitalised, relationOf, type Scored, scoresOf } from "./words.js";
 
@@ -29,8 +30,11 @@ function sectionsOf(scored: Scored, maps?: MapSet): Section[] {
     }));
 }
 
-function replication({ plan, score, otherScores }: CorrelateResult): Section[] {
-  const blocks = (plan ? describeEffectPlan(plan) : []).map((text): Block => ({ kind: "text", text }));
+function replication(result: CorrelateResult): Section[] {
+  const { plan, score, otherScores } = result;
+  const blocks = (plan ? [...describeEffectPlan(plan), ...betterPlans(result)] : []).map(
+    (text): Block => ({ kind: "text", text }),
+  );
   return blocks.length ? [{ title: `What a replication needs${otherScores.length ? `: ${score}` : ""}`, blocks }] : [];
 }
 

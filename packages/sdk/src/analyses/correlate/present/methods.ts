@@ -5,6 +5,7 @@ import { countOf, formatCount, formatR, listOf } from "../../../wording.js";
 import type { CorrelateResult } from "../result.js";
 import { droppedByReason, sampleOf } from "./checks.js";
 import { bibliography, type Cite } from "./references.js";
+import { measuredMethods } from "./reliability.js";
 import { remedyMethods } from "./remedies.js";
 import {
   CORRECTION_NAMES,
@@ -158,8 +159,10 @@ function comparisons(result: CorrelateResult, cite: Cite): string {
       `Effect sizes at reported peaks and clusters were corrected for selection (the winner's curse) by empirical-Bayes adaptive shrinkage of the whole z map (${cite("shrinkage")}), with a cluster's ${plural(result)} sharing the mixture component of its peak; intervals are Fisher z intervals about the corrected estimate, widened where needed to the middle 95% of its posterior.`,
     global &&
       `To check for a non-specific effect, we tested ${globalName(global)}${global.heldOutGiven ? " and re-estimated the held-out effect adjusting for it" : ""}.`,
-    result.ceiling !== undefined &&
-      `The reliability ceiling${result.heldOut?.disattenuated ? " and the disattenuated correlation assume" : " assumes"} reliabilities of ${score} for the score and ${brain} for the region score (${cite("attenuation")}).`,
+    result.reliability
+      ? measuredMethods(result, result.reliability, cite)
+      : result.ceiling !== undefined &&
+          `The reliability ceiling${result.heldOut?.disattenuated ? " and the disattenuated correlation assume" : " assumes"} reliabilities of ${score} for the score and ${brain} for the region score (${cite("attenuation")}).`,
   );
 }
 
