@@ -40,7 +40,12 @@ export const parameters = {
 } as const satisfies OptionSpecs;
 
 export const simulateOptions = {
-  name: { kind: "choice", choices: EXPERIMENTS, required: true, description: "The experiment to run" },
+  name: {
+    kind: "choice",
+    choices: EXPERIMENTS,
+    required: true,
+    description: "The experiment to run, such as circular or resampling-noise",
+  },
   ...parameters,
   ...seedOption,
 } as const satisfies OptionSpecs;
