@@ -5,6 +5,7 @@ import { flagOf, pickSettings, type Settings } from "../../registry/options.js";
 import type { Outcome } from "../../registry/result.js";
 import { type reliabilityInputs, type reliabilityOptions, trialOptions } from "./descriptor.js";
 import { reliabilityOfColumns } from "./from-columns.js";
+import { FOR_SCANS } from "./patterns/specs.js";
 import type { ReliabilityResult } from "./result.js";
 import { reliabilityOfLabelled } from "./trials/from-trials.js";
 import { readTrials } from "./trials/read.js";
@@ -21,7 +22,13 @@ const FOR_MAPS = ["test", "retest", "mask", "mesh", "atlas", "roi", "smooth", "f
 /** The kind of data that is given. Flags of two kinds together would leave some of them unheeded. */
 function kindOf(sources: Given, settings: Chosen) {
   const isGiven = (name: string) => [sources, settings].some((each) => [Reflect.get(each, name) ?? []].flat().length);
-  const kinds = Object.entries({ trials: FOR_TRIALS, maps: FOR_MAPS, columns: ["columns"], items: ["items"] });
+  const kinds = Object.entries({
+    trials: FOR_TRIALS,
+    maps: FOR_MAPS,
+    columns: ["columns"],
+    items: ["items"],
+    scans: FOR_SCANS,
+  });
   const [first, second] = kinds.flatMap(([kind, names]) => {
     const flag = names.find(isGiven);
     return flag ? [{ kind, flag: flagOf(flag) }] : [];
@@ -30,18 +37,21 @@ function kindOf(sources: Given, settings: Chosen) {
     throw new InputError("mixed-inputs", {
       culprit: second.flag,
       problem: `${first.flag} and ${second.flag} belong to different kinds of data.`,
-      fix: "Run reliability once for each: trials, test and retest maps, --columns or --items.",
+      fix: "Run reliability once for each: trials, test and retest maps, scans, --columns or --items.",
     });
   }
   if (first?.kind === "maps" || (first && (sources.trials?.length || sources.table?.length))) return first.kind;
   throw new InputError("missing-option", {
     culprit: "--trials",
     problem: sources.table?.length ? "No column of the table is named as the measure." : "No data are given.",
-    fix: "Give --trials FILE --value COLUMN, or --table FILE --columns FIRST,SECOND, or --test MAPS --retest MAPS.",
+    fix: "Give --trials FILE --value COLUMN, or --table FILE --columns FIRST,SECOND, or --test MAPS --retest MAPS, or --bold RUNS --atlas FILE.",
   });
 }
 
 export async function run(sources: Given, settings: Chosen, context: RunContext): Promise<Outcome<ReliabilityResult>> {
+  if (sources.bold?.length || sources.patterns?.length) {
+    return (await import("./patterns/read.js")).reliabilityOfPatternFiles(sources, settings, context);
+  }
   const kind = kindOf(sources, settings);
   const { trials = [], table = [] } = sources;
   if (kind === "maps") return (await import("./maps/read.js")).reliabilityOfMapFiles(sources, settings, context);

@@ -1,6 +1,7 @@
 import type { Analysis, InputSpecs } from "../../registry/analysis.js";
 import { type OptionSpecs, seedOption } from "../../registry/options.js";
 import { regionInputs, regionOptions, studyInputs, studyOptions } from "../../study/specs.js";
+import { patternInputs, patternOptions } from "./patterns/specs.js";
 
 /** What `reliability(trials, options)` takes. */
 export const trialOptions = {
@@ -53,6 +54,7 @@ export const reliabilityOptions = {
   ...readingOptions,
   where: { ...studyOptions.where, description: 'Keep some trials or people, such as "correct = 1 and rt < 1.5"' },
   ...regionOptions,
+  ...patternOptions,
 } as const satisfies OptionSpecs;
 
 export const reliabilityInputs = {
@@ -60,6 +62,7 @@ export const reliabilityInputs = {
   table: { holds: "table", many: true, description: "Table of scores, or of the people whose maps are given" },
   test: { holds: "maps", many: true, description: "Each person's map from the first session" },
   retest: { holds: "maps", many: true, description: "Each person's map from the second session" },
+  ...patternInputs,
   ids: studyInputs.ids,
   mask: studyInputs.mask,
   mesh: studyInputs.mesh,
@@ -68,10 +71,10 @@ export const reliabilityInputs = {
 
 export const reliabilityAnalysis: Analysis = {
   name: "reliability",
-  description: "How reliable a measure is, from trials, scores or test and retest maps",
+  description: "How reliable a measure is, from trials, scores, scans or test and retest maps",
   example: "truer reliability --trials stroop.csv --condition condition --contrast incongruent,congruent --value rt",
   inputs: reliabilityInputs,
   options: reliabilityOptions,
   load: () => import("./code.js"),
-  tasks: () => import("./model/chains.js"),
+  tasks: () => import("./tasks.js"),
 };

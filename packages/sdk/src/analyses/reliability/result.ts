@@ -14,6 +14,7 @@ import {
   pair,
   text,
 } from "../../registry/schema.js";
+import { preparation } from "../extract/result.js";
 import type { reliabilityOptions } from "./descriptor.js";
 
 const estimate = (description: string) => object({ r: number(), ci: interval() }, description);
@@ -88,7 +89,7 @@ const measure = {
 };
 
 export const fields = {
-  source: oneOf(["trials", "scores", "items", "maps"]),
+  source: oneOf(["trials", "scores", "items", "maps", "patterns"]),
   ...measure,
   sessions: list(text(), "The model takes the first two"),
   contrast: optional(pair(text(), "The effect is the first less the second")),
@@ -100,6 +101,16 @@ export const fields = {
       quartiles: interval("Of the consistency ICC"),
       aboveZero: number("Share of features whose consistency ICC has its 95% interval above zero"),
       histogram,
+    }),
+  ),
+  comparison: optional(
+    object({
+      mean: list(object(measure), "Each parcel, with trials scored by their mean"),
+      lda: list(
+        object(measure),
+        "The same parcels, with trials scored by a discriminant from the session's other runs",
+      ),
+      preparation: optional(object(preparation, "How scans became trial patterns")),
     }),
   ),
   dropped: list(object({ id: text(), reason: text() })),

@@ -1,5 +1,6 @@
 import type { Presentation, Section } from "../../../report/presentation.js";
 import type { MapSet } from "../../../study/study.js";
+import { presentComparison } from "../patterns/present.js";
 import type { ReliabilityResult } from "../result.js";
 import { headline } from "./headline.js";
 import { mapSection, regionSection } from "./many-measures.js";
@@ -21,6 +22,10 @@ function incomplete({ dropped, hierarchical }: ReliabilityResult): Section {
 
 /** Without `maps` there is no brain figure; all else is the same. */
 export function present(result: ReliabilityResult, maps?: MapSet): Presentation {
+  if (result.comparison) {
+    const { sections, ...rest } = presentComparison(result, result.comparison, maps);
+    return { ...rest, sections: [...sections, incomplete(result)].filter(({ blocks }) => blocks.length) };
+  }
   const several = result.maps || result.regions;
   const sections = [
     ...(several ? those([result.maps && mapSection(result, maps), regionSection(result)]) : oneMeasureSections(result)),

@@ -1,0 +1,44 @@
+import type { RunContext } from "../../../context.js";
+import { InputError } from "../../../errors.js";
+import { baseName, stemOf } from "../../../formats/names.js";
+import type { Sources } from "../../../registry/analysis.js";
+import { flagOf, type Settings } from "../../../registry/options.js";
+import { resolveRoi } from "../../../study/roi.js";
+import { firstIntegers } from "../../../study/rows.js";
+import type { reliabilityInputs, reliabilityOptions } from "../descriptor.js";
+import { parcelsOf } from "../maps/from-maps.js";
+import { comparePatterns } from "./compare.js";
+import { patternsOfScans } from "./from-scans.js";
+import { patternsOfTables } from "./from-tables.js";
+import { FOR_SCANS } from "./specs.js";
+
+const FOR_OTHERS = "trials table value score test retest ids smooth features minPeople columns items".split(" ");
+
+export async function reliabilityOfPatternFiles(
+  sources: Sources<typeof reliabilityInputs>,
+  settings: Settings<typeof reliabilityOptions>,
+  context: RunContext,
+) {
+  const { patterns = [] } = sources;
+  const isGiven = (name: string) => [sources, settings].some((each) => [Reflect.get(each, name) ?? []].flat().length);
+  const unheeded = [...FOR_OTHERS, ...(patterns.length ? FOR_SCANS : [])].find(isGiven);
+  if (unheeded) {
+    const problem = `${flagOf(unheeded)} does not apply with ${patterns.length ? "--patterns" : "--bold"}.`;
+    throw new InputError("mixed-inputs", { culprit: flagOf(unheeded), problem, fix: "Leave it out." });
+  }
+  const roi = sources.roi?.length ? sources.roi : settings.roi;
+  const mask = sources.mask?.length ? sources.mask : sources.roi;
+  if (!roi && !mask?.length && !sources.atlas?.length) {
+    const fix = "Give --atlas for every parcel, or --roi for one region.";
+    throw new InputError("missing-option", { culprit: "--atlas", problem: "No parcels are given.", fix });
+  }
+  const { atlas, ...study } = await (patterns.length
+    ? patternsOfTables(patterns, { ...sources, mask }, settings)
+    : patternsOfScans({ ...sources, mask }, settings, context));
+  const whole = () => ({
+    name: baseName(stemOf(mask?.[0].name ?? "")),
+    features: firstIntegers(study.space.elements.length),
+  });
+  const parcels = roi ? [await resolveRoi(roi, study.space, atlas, settings)] : atlas ? parcelsOf(atlas) : [whole()];
+  return comparePatterns({ ...study, parcels }, settings, context);
+}

@@ -1,0 +1,2 @@
+export * from "./model/chains.js";
+export { scoreTask } from "./patterns/scores.js";
