@@ -21,7 +21,7 @@ interface Trial {
 
 async function trialsOf(world: string, r: number, people: number, index: number): Promise<Trial[]> {
   const cell = `r = ${r}, n = ${people}`;
-  const random = randomAt(0, `corrected: ${world}, ${cell}`, index);
+  const random = randomAt(1, `corrected: ${world}, ${cell}`, index);
   const population = populationOf(worlds[world], r);
   const { maps, score } = await population.draw(random, people);
   const study = createStudy({ maps, columns: { score }, layout: fields.layout });

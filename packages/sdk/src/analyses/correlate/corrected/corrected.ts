@@ -1,6 +1,7 @@
 import type { Model } from "../../../design/model.js";
 import type { Structure } from "../../../design/structure.js";
 import type { Rows } from "../../../engine/tiles.js";
+import { normalUpperQuantile } from "../../../stats/distributions.js";
 import { fisherInterval, type Interval } from "../../../stats/intervals.js";
 import { dot, lengthOf, residualOf } from "../../../stats/linear.js";
 import { cohensD, errorOf, scoreLength, unequalVarianceFactor } from "../effect-size.js";
@@ -11,18 +12,22 @@ import { fitShrinkage } from "./shrinkage.js";
 
 /** A cluster's shrinkage is averaged over at most this many of its features, evenly spaced in strength. */
 const SAMPLED = 200;
+/** Features whose z comes this close to a finding's could have been reported in its place. */
+const RIVAL_GAP = 3;
 
 const squareBelowOne = (r: number) => Math.min(r * r, 1 - 1e-7);
 /** The slope in units of the residual SD. Slopes, unlike correlations, add up over a cluster. */
 const slopeOf = (r: number) => r / Math.sqrt(1 - squareBelowOne(r));
 
-/** The component at which the chances, summed from below, pass `share`. */
-function componentAt(chances: Float64Array, share: number): number {
-  let sum = 0;
-  return chances.findIndex((chance) => {
-    sum += chance;
-    return sum >= share;
-  });
+/**
+ * Fisher's interval about the observed r, slid down by as much as a search among this many rivals can inflate it
+ * (Bonferroni), but still reaching the observed r. A posterior interval is too sure of whether a finding is real.
+ */
+function searchInterval(observed: number, error: number, rivals: number): Interval {
+  const [z, sign] = [Math.atanh(Math.sqrt(squareBelowOne(observed))), Math.sign(observed)];
+  const below = normalUpperQuantile(0.025 / rivals);
+  const above = Math.max(0, 2 * normalUpperQuantile(0.025) - below);
+  return [sign * Math.tanh(z - below * error), sign * Math.tanh(z + above * error)];
 }
 
 /**
@@ -39,26 +44,28 @@ export function corrector(rows: Rows, model: Model, structure: Structure, infere
 
   return (features: readonly number[]): Corrected => {
     const signal = meanSignal(rows, features);
-    const observed = slopeOf(signalR(signal, model));
+    const circular = signalR(signal, model);
+    const observed = slopeOf(circular);
     const stride = Math.ceil(features.length / SAMPLED);
     const zs = features.filter((_, index) => index % stride === stride >> 1).map((feature) => toZ(statistic[feature]));
     const total = zs.reduce((sum, z) => sum + slopeAtZ(z), 0);
 
     // A cluster is real or not as a whole, so its features share the component that its peak points to.
-    const chances = shrinkage.chances(toZ(statistic[features[0]]));
+    const peakZ = toZ(statistic[features[0]]);
+    const chances = shrinkage.chances(peakZ);
     const kept = new Float64Array(chances.length);
     for (const z of zs)
       for (const [j, mean] of shrinkage.means(z).entries()) kept[j] += total ? slopeAtZ(mean) / total : 0;
     const rs = kept.map((share) => (share * observed) / Math.hypot(1, share * observed));
     const r = dot(chances, rs);
 
-    // Sampling error, or doubt over whether the finding is real: whichever reaches further.
-    const ends = [
-      ...fisherInterval(r, errorOf(model, structure) * unequalVarianceFactor(inference, features[0])),
-      ...[0.025, 0.975].map((share) => rs[componentAt(chances, share)]),
-    ];
+    const error = errorOf(model, structure) * unequalVarianceFactor(inference, features[0]);
+    const rivals = shrinkage.countFrom(Math.abs(peakZ) - RIVAL_GAP);
+    const ends = [...fisherInterval(r, error), ...searchInterval(circular, error * nullSpread, rivals)];
     const ci: Interval = [Math.min(...ends), Math.max(...ends)];
     const units = lengthOf(residualOf(signal, model.basis)) / scoreLength(model);
-    return { r, ci, ...cohensD(model, r, ci), slope: r * units, slopeCi: [ci[0] * units, ci[1] * units] };
+    // A slope also carries the error of the two SDs, which matters more as r grows.
+    const slopeAt = (end: number) => units * (r + (end - r) / Math.sqrt(1 - squareBelowOne(r)));
+    return { r, ci, ...cohensD(model, r, ci), slope: r * units, slopeCi: [slopeAt(ci[0]), slopeAt(ci[1])] };
   };
 }

@@ -34,8 +34,10 @@ function component(z: number, reach: number): [number, number] {
 export interface Shrinkage {
   /** The chance of each component of the mixture, given that a feature has this z. */
   chances(z: number): Float64Array;
-  /** The mean true z behind this z, under each component. Components ascend. */
+  /** The mean true z behind this z, under each component. */
   means(z: number): Float64Array;
+  /** How many features have a |z| of about this or more. */
+  countFrom(z: number): number;
 }
 
 const binOf = (z: number) => Math.round(Math.max(-LARGEST_Z, Math.min(LARGEST_Z, z)) / BIN);
@@ -76,6 +78,7 @@ export function fitShrinkage(zs: Float32Array, zPerR: number): Shrinkage {
     weights = next;
   }
   return {
+    countFrom: (z) => bins.reduce((sum, bin) => sum + (Math.abs(bin - middle) >= binOf(z) ? counts[bin] : 0), 0),
     chances: (z) => addChances(new Float64Array(reaches.length), tableAt(z)[0], 1),
     means: (z) => tableAt(z)[1].map((mean) => (binOf(z) ? (mean * z) / (binOf(z) * BIN) : mean)),
   };

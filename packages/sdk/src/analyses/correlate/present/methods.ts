@@ -156,7 +156,7 @@ function comparisons(result: CorrelateResult, cite: Cite): string {
     circular &&
       `For comparison we computed the circular estimate, selecting ${ruleOf(result)} and measuring their signed mean in the whole sample${shuffled ? `, and its average over ${countOf(shuffled.draws, "draw")} of ${nullData(scoresOf(result)[0])}` : ""}.`,
     [peak, ...clusters].some(({ corrected }) => corrected) &&
-      `Effect sizes at reported peaks and clusters were corrected for selection (the winner's curse) by empirical-Bayes adaptive shrinkage of the whole z map (${cite("shrinkage")}), with a cluster's ${plural(result)} sharing the mixture component of its peak; intervals are Fisher z intervals about the corrected estimate, widened where needed to the middle 95% of its posterior.`,
+      `Effect sizes at reported peaks and clusters were corrected for selection (the winner's curse) by empirical-Bayes adaptive shrinkage of the whole z map (${cite("shrinkage")}), with a cluster's ${plural(result)} sharing the mixture component of its peak; each interval spans the Fisher z interval about the corrected estimate and that about the observed value, lowered by a Bonferroni allowance for the rival ${plural(result)}.`,
     global &&
       `To check for a non-specific effect, we tested ${globalName(global)}${global.heldOutGiven ? " and re-estimated the held-out effect adjusting for it" : ""}.`,
     result.reliability
