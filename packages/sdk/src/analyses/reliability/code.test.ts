@@ -197,6 +197,16 @@ describe("test and retest maps", () => {
     );
   });
 
+  test("tables of features are matched by id and by name, in any order", async () => {
+    const tableOf = (session: number, voxels: number[]) =>
+      csv(`day${session}.csv`, [
+        ["id", ...voxels.map((voxel) => `f${voxel}`)],
+        ...maps[session].map((map, id) => [`P${id}`, ...voxels.map((voxel) => map[voxel])]),
+      ]);
+    const { layers } = await run({ test: [tableOf(0, [0, 1, 2])], retest: [tableOf(1, [2, 0, 1])] });
+    expect([...layers.consistency]).toEqual([0, 1, 2].map((voxel) => expect.closeTo(plainAt(voxel).consistency, 6)));
+  });
+
   test("the same maps twice, or one session alone, are refused", async () => {
     await expect(run({ test: first, retest: first })).rejects.toThrow(/same as their first map/);
     await expect(run({ test: first })).rejects.toThrow(/--retest is missing/);

@@ -3,15 +3,16 @@ import { selectPeople } from "../../../study/from-arrays.js";
 import { relate } from "../../../study/geometry.js";
 import { lookupOnto } from "../../../study/on-space.js";
 import { mismatch } from "../../../study/reading/conform.js";
+import { firstIntegers } from "../../../study/rows.js";
 import type { FeatureRow, Space, Study } from "../../../study/study.js";
 import { countOf } from "../../../wording.js";
 import { FEWEST_PEOPLE } from "../icc.js";
 import { tooFewPeople } from "../trials/arrange.js";
 
-function pick(row: FeatureRow, features: Int32Array): Float32Array {
-  const picked = new Float32Array(features.length);
-  for (let i = 0; i < features.length; i++) picked[i] = row[features[i]];
-  return picked;
+/** One session's maps, and where in them each shared feature is. The maps are not copied. */
+export interface SessionMaps {
+  rows: readonly FeatureRow[];
+  positions: Int32Array;
 }
 
 /** Where each feature of `space` is among those of `other`, or -1. */
@@ -24,8 +25,8 @@ function positionsIn(other: Space, space: Space): Int32Array {
   return space.elements.map((element) => featureAt[lookup ? lookup[element] : element] ?? -1);
 }
 
-/** The first session's study and the second's rows, for the people and the features that are in both. */
-export function alignSessions(test: Study, retest: Study): { study: Study; retestRows: FeatureRow[] } {
+/** The people and the features that are in both sessions. */
+export function alignSessions(test: Study, retest: Study) {
   const places = new Map(retest.ids.map((id, person) => [id, person]));
   const inTest = new Set(test.ids);
   const oneSided = [
@@ -37,26 +38,23 @@ export function alignSessions(test: Study, retest: Study): { study: Study; retes
   if (keep.length < FEWEST_PEOPLE) throw tooFewPeople(keep.length, 2, dropped);
   const said = new Set(test.warnings.map(({ message }) => message));
   const warnings = [...test.warnings, ...retest.warnings.filter(({ message }) => !said.has(message))];
-  const study = { ...selectPeople(test, keep), dropped, warnings };
-  const retestRows = study.ids.map((id) => retest.rows[places.get(id) ?? 0]);
+  const { ids, rows } = selectPeople(test, keep);
 
-  const positions = positionsIn(retest.space, test.space);
-  if (positions.length === retestRows[0].length && positions.every((position, feature) => position === feature))
-    return { study, retestRows };
-  const shared = positions.map((_, feature) => feature).filter((feature) => positions[feature] >= 0);
+  const inRetest = positionsIn(retest.space, test.space);
+  const shared = firstIntegers(inRetest.length).filter((feature) => inRetest[feature] >= 0);
   if (!shared.length) {
     const problem = "No feature has data in every map of both sessions.";
     throw new InputError("no-features", { culprit: "--retest", problem, fix: "Give maps that are in one space." });
   }
-  const lost = positions.length + retestRows[0].length - 2 * shared.length;
+  const lost = inRetest.length + retest.space.elements.length - 2 * shared.length;
   const message = `Left out ${countOf(lost, "feature")} with data in one session only.`;
   if (lost) warnings.push({ code: "one-session-features", message });
-  const inRetest = shared.map((feature) => positions[feature]);
-  const space = { ...test.space, elements: shared.map((feature) => test.space.elements[feature]) };
-  return {
-    study: { ...study, space, rows: study.rows.map((row) => pick(row, shared)) },
-    retestRows: retestRows.map((row) => pick(row, inRetest)),
-  };
+  const sessions: SessionMaps[] = [
+    { rows, positions: shared },
+    { rows: ids.map((id) => retest.rows[places.get(id) ?? 0]), positions: shared.map((feature) => inRetest[feature]) },
+  ];
+  const space: Space = { ...test.space, elements: shared.map((feature) => test.space.elements[feature]) };
+  return { ids, space, sessions, dropped, warnings };
 }
 
 /** Copies of one session would give an ICC of 1 that says nothing about the measure. */

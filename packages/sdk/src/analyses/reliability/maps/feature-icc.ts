@@ -1,16 +1,27 @@
 import type { Kernel } from "../../../engine/kernel.js";
-import type { FeatureRow } from "../../../study/study.js";
 import { agreementOf, consistencyOf, oneWayOf, ratioLimits } from "../icc.js";
+import type { SessionMaps } from "./align.js";
 
 /** Features at a time: few enough for their sums to stay in the cache. */
 const BLOCK = 4096;
 
 export type IccLayers = Record<"consistency" | "agreement" | "oneWay" | "low" | "high", Float32Array>;
 
+/** Copies a block of one person's features. Nearly every block lies in one piece. */
+function blockLoader({ rows, positions }: SessionMaps, start: number, count: number, target: Float32Array) {
+  const block = positions.subarray(start, start + count);
+  const isWhole = block.every((position, i) => position === block[0] + i);
+  return (person: number) => {
+    const row = rows[person];
+    if (isWhole) target.set(row.subarray(block[0], block[0] + count));
+    else for (let i = 0; i < count; i++) target[i] = row[block[i]];
+  };
+}
+
 /** The ICC of every feature. One in which nobody differs gets 0. */
-export function featureIcc(kernel: Kernel, test: readonly FeatureRow[], retest: readonly FeatureRow[]): IccLayers {
-  const features = test[0].length;
-  const shape = { people: test.length, sessions: 2 };
+export function featureIcc(kernel: Kernel, [test, retest]: readonly SessionMaps[]): IccLayers {
+  const [people, features] = [test.rows.length, test.positions.length];
+  const shape = { people, sessions: 2 };
   const limits = ratioLimits(shape);
   const [consistency, agreement, oneWay, low, high] = Array.from({ length: 5 }, () => new Float32Array(features));
   const [firstAt, secondAt, sumsAt, outAt] = [4, 4, 48, 24].map((bytes) => kernel.reserve(bytes * BLOCK));
@@ -20,12 +31,12 @@ export function featureIcc(kernel: Kernel, test: readonly FeatureRow[], retest: 
   for (let start = 0; start < features; start += BLOCK) {
     const count = Math.min(BLOCK, features - start);
     sums.fill(0);
-    for (let person = 0; person < test.length; person++) {
-      first.set(test[person].subarray(start, start + count));
-      second.set(retest[person].subarray(start, start + count));
+    const loaders = [blockLoader(test, start, count, first), blockLoader(retest, start, count, second)];
+    for (let person = 0; person < people; person++) {
+      for (const load of loaders) load(person);
       kernel.addRetest(firstAt, secondAt, count, sumsAt, person === 0);
     }
-    kernel.retestMeanSquares(sumsAt, count, test.length, outAt, BLOCK);
+    kernel.retestMeanSquares(sumsAt, count, people, outAt, BLOCK);
     for (let i = 0; i < count; i++) {
       const squares = { person: out[i], session: out[BLOCK + i], error: out[2 * BLOCK + i] };
       if (squares.person + squares.error === 0) continue;

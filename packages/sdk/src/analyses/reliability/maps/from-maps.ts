@@ -12,7 +12,7 @@ import { countOf } from "../../../wording.js";
 import { meanSignal } from "../../correlate/signal.js";
 import { intraclassIfDefined } from "../icc.js";
 import { effectsArtefact, regionsArtefact } from "../outputs.js";
-import { medianOf } from "../regions.js";
+import { medianOf, medianOfSorted } from "../regions.js";
 import type { ReliabilityResult } from "../result.js";
 import { alignSessions, refuseCopies } from "./align.js";
 import { featureIcc } from "./feature-icc.js";
@@ -49,17 +49,21 @@ export async function reliabilityOfMaps(
   { signal }: RunContext = {},
 ): Promise<MapsOutcome> {
   const finish = startResult("reliability");
-  const { study, retestRows } = alignSessions(test, retest);
-  const { ids, rows, space } = study;
-  refuseCopies(rows, retestRows);
+  const { ids, space, sessions: maps, dropped, warnings } = alignSessions(test, retest);
+  refuseCopies(maps[0].rows, maps[1].rows);
   const groups = (await regionsOn?.(space)) ?? [];
   signal?.throwIfAborted();
-  const layers = await withKernel((kernel) => featureIcc(kernel, rows, retestRows));
+  const layers = await withKernel((kernel) => featureIcc(kernel, maps));
   const { consistency, agreement, oneWay, low, high } = layers;
 
   const ofParcel = new Float32Array(consistency.length).fill(Number.NaN);
   const measured = groups.map(({ name, features }) => {
-    const effects = [rows, retestRows].map((session) => meanSignal(session, features));
+    const effects = maps.map(({ rows, positions }) =>
+      meanSignal(
+        rows,
+        Int32Array.from(features, (feature) => positions[feature]),
+      ),
+    );
     const icc = intraclassIfDefined(effects);
     for (let i = 0; i < features.length; i++) ofParcel[features[i]] = icc?.consistency ?? Number.NaN;
     const featureMedian = medianOf(Float64Array.from(features, (feature) => consistency[feature]));
@@ -67,7 +71,7 @@ export async function reliabilityOfMaps(
   });
   const regions = measured.map(({ measure }) => measure);
   const sessions = ["test", "retest"];
-  const sorted = Float64Array.from(consistency).sort();
+  const sorted = new Float64Array(consistency).sort();
   const kind = featureKind(space);
   const files = {
     consistency,
@@ -83,7 +87,7 @@ export async function reliabilityOfMaps(
       subjects: ids.length,
       sessions,
       features: sorted.length,
-      icc: { consistency: medianOf(sorted), agreement: medianOf(agreement), oneWay: medianOf(oneWay) },
+      icc: { consistency: medianOfSorted(sorted), agreement: medianOf(agreement), oneWay: medianOf(oneWay) },
       maps: {
         featureKind: kind,
         mean: { consistency: meanOf(consistency), agreement: meanOf(agreement), oneWay: meanOf(oneWay) },
@@ -92,12 +96,14 @@ export async function reliabilityOfMaps(
         histogram: histogramOf(sorted),
       },
       regions: regions.length ? regions : undefined,
-      dropped: study.dropped,
-      ...finish({}, study.warnings),
+      dropped,
+      ...finish({}, warnings),
     },
     maps: { space, layers: { consistency, agreement, low, high } },
     artefacts: [
-      ...Object.entries(files).flatMap(([stem, values]) => writeFeatures(study, `icc_${stem}`, values)),
+      ...Object.entries(files).flatMap(([stem, values]) =>
+        writeFeatures({ space, write: test.write }, `icc_${stem}`, values),
+      ),
       ...(regions.length ? [regionsArtefact(regions), effectsArtefact(ids, sessions, measured)] : []),
     ],
   };
