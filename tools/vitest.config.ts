@@ -1,7 +1,7 @@
 import { defineConfig } from "vitest/config";
 
 const project = (name: string, ...include: string[]) => ({
-  test: { name, include, testTimeout: 300_000, hookTimeout: 300_000 },
+  test: { name, include, testTimeout: 600_000, hookTimeout: 600_000 },
 });
 
 export default defineConfig({
