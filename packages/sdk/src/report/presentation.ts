@@ -73,6 +73,8 @@ export interface ScatterFigure {
   kind: "scatter";
   /** With `groups`, each x is a position in that list. */
   panels: { title: string; xAxis: string; yAxis: string; x: number[]; y: number[]; tone: Tone; groups?: string[] }[];
+  /** Ranges that every panel shares, for points that are compared and not fitted: no line is drawn. */
+  frame?: { x: [number, number]; y: [number, number] };
 }
 
 export interface HistogramFigure {
@@ -103,6 +105,10 @@ export interface BrainFigure {
   unit: string;
   /** Non-zero where the effect passed correction. The rest is faded. */
   passed: Float32Array;
+  /** What the colour bar calls the solid and the faded values, when `passed` is not a corrected test. */
+  legend?: [solid: string, faded: string];
+  /** The end of the colour scale, for figures that are compared. By default, the largest absolute value. */
+  largest?: number;
   /** Cluster numbers as in the table, each at its peak. */
   peaks: { id: number; feature: number }[];
   /** Where to look when there is no cluster. By default, the feature with the largest absolute value. */

@@ -25,14 +25,24 @@ const groupAxis = (groups: string[], width: number): Axis => ({
   ticks: groups.map((name, value) => ({ value, label: fitText(name, width / groups.length - 6) })),
 });
 
-function drawPanel(drawing: Drawing, panel: ScatterFigure["panels"][number], cell: Omit<Box, "height">): void {
+function drawPanel(
+  drawing: Drawing,
+  panel: ScatterFigure["panels"][number],
+  cell: Omit<Box, "height">,
+  frame: ScatterFigure["frame"],
+): void {
   const points = panel.x.map((x, at): Xy => [x, panel.y[at]]).filter(([x, y]) => Number.isFinite(x + y));
   const { groups } = panel;
-  const yAxis = linearAxis(panel.y, 5, 0.06);
+  const yAxis = linearAxis(frame?.y ?? panel.y, 5, 0.06);
   const left = cell.x + PAD + yAxisWidth(yAxis);
   const box = { x: left, y: cell.y + PAD + 18, width: cell.x + cell.width - 14 - left, height: PLOT_HEIGHT };
   drawing.text(fitText(panel.title, box.width, TITLE), box.x, cell.y + PAD + 9, TITLE);
-  const x = drawXAxis(drawing, groups ? groupAxis(groups, box.width) : linearAxis(panel.x, 5, 0.06), box, panel.xAxis);
+  const x = drawXAxis(
+    drawing,
+    groups ? groupAxis(groups, box.width) : linearAxis(frame?.x ?? panel.x, 5, 0.06),
+    box,
+    panel.xAxis,
+  );
   const y = drawYAxis(drawing, yAxis, box, panel.yAxis);
   const [radius, opacity] = points.length > 1000 ? [1.1, 0.3] : points.length > 150 ? [1.7, 0.45] : [2.3, 0.65];
   for (const [at, point] of points.entries()) {
@@ -40,6 +50,7 @@ function drawPanel(drawing: Drawing, panel: ScatterFigure["panels"][number], cel
     const nudge = groups ? 0.4 * (((at * 0.618034) % 1) - 0.5) : 0;
     drawing.circle(x(point[0] + nudge), y(point[1]), radius, { fill: TONES[panel.tone], opacity });
   }
+  if (frame) return;
   for (const ends of groups?.map((_, group) => meanLine(points, group)) ?? [
     fittedLine(points, yAxis.low, yAxis.high),
   ]) {
@@ -50,11 +61,11 @@ function drawPanel(drawing: Drawing, panel: ScatterFigure["panels"][number], cel
   }
 }
 
-export function drawScatter({ panels }: ScatterFigure): Drawing {
+export function drawScatter({ panels, frame }: ScatterFigure): Drawing {
   const width = FULL_WIDTH / 2;
   const drawing = new Drawing(panels.length > 1 ? FULL_WIDTH : width);
   for (const [at, panel] of panels.entries()) {
-    drawPanel(drawing, panel, { x: (at % 2) * width, y: (at >> 1) * PANEL_HEIGHT, width });
+    drawPanel(drawing, panel, { x: (at % 2) * width, y: (at >> 1) * PANEL_HEIGHT, width }, frame);
   }
   drawing.height = Math.max(1, Math.ceil(panels.length / 2)) * PANEL_HEIGHT;
   return drawing;

@@ -37,13 +37,13 @@ export interface ColourScale {
   opacityOf(value: number, passed: boolean): number;
 }
 
-export function colourScale({ values }: Pick<BrainFigure, "values">): ColourScale {
+export function colourScale({ values, largest: fixed }: Pick<BrainFigure, "values" | "largest">): ColourScale {
   let [largest, negative] = [0, false];
   for (let i = 0; i < values.length; i++) {
     if (Math.abs(values[i]) > largest && Number.isFinite(values[i])) largest = Math.abs(values[i]);
     if (values[i] < 0) negative = true;
   }
-  const high = largest || 1;
+  const high = fixed ?? (largest || 1);
   const position = (value: number) => Math.max(-1, Math.min(1, value / high)) || 0;
   return {
     low: negative ? -high : 0,

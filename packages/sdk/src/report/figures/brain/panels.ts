@@ -123,7 +123,7 @@ export function addColourBar(drawing: Drawing, figure: BrainFigure): void {
     const band = { ...box, y: box.y + at * box.height };
     drawing.image({ width: steps, height: 1, rgba }, band);
     drawing.rect(band, { stroke: INK, strokeWidth: 0.4 });
-    const label = passed ? "Survives correction" : "Below threshold";
+    const label = (figure.legend ?? ["Survives correction", "Below threshold"])[passed ? 0 : 1];
     drawing.text(label, box.x - 6, band.y + 7, { size: 7.5, anchor: "end", colour: MUTED });
   }
   const whole = { ...box, height: box.height * bands.length };
