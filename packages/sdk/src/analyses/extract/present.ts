@@ -66,6 +66,7 @@ function meanMaps(result: ExtractResult, maps?: MapSet): Block[] {
       values,
       unit: unitOf(result),
       passed: values.map((value) => Number(Math.abs(value) >= cut)),
+      legend: ["Strongest fifth", "The rest"],
       peaks: [],
     };
   });

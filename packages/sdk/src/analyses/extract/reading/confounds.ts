@@ -18,7 +18,8 @@ export interface Confounds {
 }
 
 export const USUAL_MAX_MOTION_MM = 0.9;
-const HEAD_MOTION = /^(?:trans|rot)_[xyz]$/i;
+/** Early versions of fMRIPrep wrote X and RotX. */
+const HEAD_MOTION = /^(?:trans_|rot_?)?[xyz]$/i;
 const MOTION = /^framewise_?displacement$/i;
 const UNSTEADY = /^non_?steady_?state_?outlier/i;
 

@@ -84,7 +84,7 @@ function namer(identities: Identity[]): (identity: Identity) => RunName {
   const spellings = new Map<string, string>();
   const spelled = (key: string, value: string) => {
     const known = `${key}-${keyOf(value)}`;
-    if (!spellings.has(known)) spellings.set(known, safeName(value));
+    if (!spellings.has(known)) spellings.set(known, value.split("-").map(safeName).join("-"));
     return spellings.get(known) as string;
   };
   const varies = (key: string) => new Set(identities.map((identity) => identity.get(key))).size > 1;

@@ -12,7 +12,7 @@ import { estimateOf, type Way, waysFor } from "./ways.js";
 type Comparison = NonNullable<ReliabilityResult["comparison"]>;
 
 const ROWS_SHOWN = 12;
-const PARCELS_DRAWN = 5;
+const PARCELS_DRAWN = 4;
 const FEWEST_TO_SCATTER = 6;
 const TONES: Record<Way["score"], Tone> = { mean: "neutral", lda: "honest" };
 
@@ -63,7 +63,7 @@ function parcelBlocks(comparison: Comparison, ways: Way[]): Block[] {
       const measure = comparison[score][at];
       const estimate = estimateOf(measure, by);
       return estimate
-        ? { label: isOne ? label : `${measure.name}: ${label}`, value: estimate.r, ci: estimate.ci, tone: TONES[score] }
+        ? { label, note: isOne ? undefined : measure.name, value: estimate.r, ci: estimate.ci, tone: TONES[score] }
         : [];
     }),
   );
@@ -94,6 +94,7 @@ function parcelBlocks(comparison: Comparison, ways: Way[]): Block[] {
       id: "estimate-against-uncertainty",
       caption:
         "Each point is a parcel. The lower right is reliable and known to be so; a high estimate with an interval wider than 1 says little.",
+      frame: { x: [-1, 1], y: [0, 2] },
       panels: ways.map((way) => {
         const estimates = estimatesOf(comparison, way);
         const [x, y] = [estimates.map(({ r }) => r), estimates.map(({ ci }) => ci[1] - ci[0])];
@@ -110,7 +111,7 @@ function parcelBlocks(comparison: Comparison, ways: Way[]): Block[] {
     },
     {
       kind: "text",
-      text: "The mean says how much more active a parcel is in one condition. The LDA score says how distinct the two conditions' patterns are, whichever way each feature goes, so it is a different measure and not only a cleaner one. Its weights never saw the run that they score, or any other session. Their own error stays in the score, even under the model, so with few trials its reliability is understated.",
+      text: "The mean says how much more active a parcel is in one condition. The LDA score says how distinct the two conditions' patterns are, whichever way each feature goes, so it is a different measure and not only a cleaner one. Its weights never saw the run that they score, or any other session. Some of their own error stays in it even under the model, so with few trials its reliability is understated.",
     },
   ]);
 }
@@ -124,6 +125,8 @@ function mapBlocks({ space, layers }: MapSet, ways: Way[]): Block[] {
     values: layers[id].map((value) => value || 0),
     unit: by === "icc" ? "ICC" : "r",
     passed: layers[`${id}_low`].map((limit) => Number(limit > 0)),
+    legend: ["Interval above 0", "The rest"],
+    largest: 1,
     peaks: [],
   }));
 }
@@ -140,6 +143,8 @@ export function presentComparison(result: ReliabilityResult, comparison: Compari
       : "Trial patterns were centred on the average of the two condition means in their run.",
     "Each trial was scored in each parcel by its mean, and by its projection on the unit-length weights of a linear discriminant between the two conditions.",
     `The weights were fitted for each person and session on the runs other than the one scored, with the pooled covariance shrunk by ${settings.shrinkage} towards a multiple of the identity.`,
+    settings.hierarchical &&
+      "Since each run also trained the weights for the others, the scores' variance about their condition means was multiplied for the model by two less the ratio of the held-out to the training effect, kept between one and two.",
   );
   return {
     title: `Reliability of ${contrast.join(" − ")}, as a mean and as a pattern`,
