@@ -1,4 +1,4 @@
-import { allocate, at, get, roundUp, set } from "./lib/arrays";
+import { at, get, roundUp } from "./lib/arrays";
 import { FoldSweep } from "./lib/fold-sweep";
 import { Folds } from "./lib/folds";
 import { Graph } from "./lib/graph";
@@ -25,13 +25,8 @@ export function pickClusters(regions: Regions, graph: Graph, leastExtent: f64): 
 
 /** Returns the address of `words` 32-bit words of picks for each fold of the first draw. */
 export function recordPicks(regions: Regions, folds: Folds, words: i32): usize {
-  regions.pickWords = words;
-  regions.picks = allocate<u32>(folds.count * words);
+  regions.record(folds.count, words);
   return regions.picks;
-}
-
-export function createWeightedFit(people: i32, rank: i32, readers: usize, writers: usize): WeightedFit {
-  return new WeightedFit(people, rank, readers, writers);
 }
 
 /** An exact sweep takes one draw, with no signs. */
@@ -96,8 +91,7 @@ export function measureFolds(
   for (let fold = 0; fold < folds.count; fold++) {
     const sums = at<f64>(out, fold * (3 + 2 * people));
     const brain = at<f64>(sums, 3);
-    const region = sweep.regions.sum(draw * sweep.stride + fold);
-    for (let i = 0; i < people; i++) set<f64>(brain, i, <f64>get<f32>(region, i));
+    sweep.regions.readSum(draw * sweep.stride + fold, brain);
     if (signs) {
       sweep.fit.removeFrom(brain);
       flip(brain, signs, people);

@@ -1,5 +1,6 @@
 import { at, get, orderedBits, set, sortDescending } from "./lib/arrays";
 import { Tile } from "./lib/tile";
+import { WeightedFit } from "./lib/weighted-fit";
 
 /** `width` is a multiple of 8. */
 export function createTile(people: i32, width: i32): Tile {
@@ -17,6 +18,14 @@ export function tileHolds(tile: Tile, features: i32): void {
 
 export function residualiseTile(tile: Tile, basis: usize, rank: i32): void {
   tile.residualise(basis, basis, rank);
+}
+
+export function createWeightedFit(people: i32, rank: i32, readers: usize, writers: usize): WeightedFit {
+  return new WeightedFit(people, rank, readers, writers);
+}
+
+export function removeFit(fit: WeightedFit, tile: Tile): void {
+  fit.removeFromTile(tile);
 }
 
 export function tileMeans(tile: Tile, out: usize): void {

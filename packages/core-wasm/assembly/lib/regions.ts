@@ -17,7 +17,9 @@ export class Regions {
   sizes: usize;
   /** Per slot, when wanted: bit 2 × feature for a pick, or the next bit for a negative one. */
   picks: usize = 0;
-  pickWords: i32 = 0;
+  private pickWords: i32 = 0;
+  /** With picks: the sums over earlier tiles in 64 bits, since 32 drift over a region of 100,000 features. */
+  private totals: usize = 0;
   /** The strongest `top` are picked, or 0 for a rule with a cut. */
   top: i32 = 0;
   /** When set, only clusters of at least `leastExtent` are picked. */
@@ -54,13 +56,31 @@ export class Regions {
     this.spare = allocate<u64>(2 * max(top, 1));
   }
 
-  sum(slot: i32): usize {
+  /** For the observed scores: keeps the picks, and the sums in full precision. */
+  record(slots: i32, words: i32): void {
+    this.pickWords = words;
+    this.picks = allocate<u32>(slots * words);
+    this.totals = allocate<f64>(this.slots * this.stride);
+  }
+
+  readSum(slot: i32, out: usize): void {
+    for (let i = 0; i < this.tile.people; i++) {
+      const earlier = this.totals ? get<f64>(this.totals, slot * this.stride + i) : 0.0;
+      set<f64>(out, i, earlier + <f64>get<f32>(this.sum(slot), i));
+    }
+  }
+
+  private sum(slot: i32): usize {
     return at<f32>(this.sums, slot * this.stride);
   }
 
   /** The tile holds new features. */
   prepare(): void {
     memory.fill(this.turned, 0, <usize>this.tile.width);
+    for (let i = 0; this.totals && i < this.slots * this.stride; i++) {
+      set<f64>(this.totals, i, get<f64>(this.totals, i) + <f64>get<f32>(this.sums, i));
+      set<f32>(this.sums, i, 0);
+    }
   }
 
   /** Turns four of the tile's features into rows. Centring keeps a large offset from swamping 32-bit sums. */

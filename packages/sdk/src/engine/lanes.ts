@@ -60,6 +60,11 @@ function rest(worker: WorkerHandle): void {
   worker.hold(false);
 }
 
+/** Gives back the workers' memory now, ahead of other work that needs it. */
+export function stopIdleWorkers(): void {
+  for (const worker of [...idleWorkers.keys()]) takeIdleWorker(worker).stop();
+}
+
 function startWorker(spawn: () => WorkerHandle, module: WebAssembly.Module): WorkerHandle {
   const worker = spawn();
   worker.post({ module });

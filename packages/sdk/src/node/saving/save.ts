@@ -1,6 +1,7 @@
 import { realpathSync, renameSync } from "node:fs";
 import { basename, join } from "node:path";
 import type { RunContext } from "../../context.js";
+import { stopIdleWorkers } from "../../engine/lanes.js";
 import type { Artefact } from "../../formats/source.js";
 import { reportArtefacts } from "../../report/index.js";
 import { jsonText, storedNames } from "../../stored/document.js";
@@ -82,6 +83,7 @@ async function replaceResult(out: string, staging: Staging, inputPaths: string[]
 }
 
 export async function saveRun(run: Run, out: string, context: RunContext = {}): Promise<Saved> {
+  stopIdleWorkers();
   let staging: Staging | undefined;
   const specFor = async (folder: string) => jsonText(await specOf(run, folder));
   try {

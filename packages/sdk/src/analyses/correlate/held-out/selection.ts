@@ -7,8 +7,8 @@ import { type Folds, trainingOf } from "../../../resampling/folds.js";
 import { joined, trainingBasis, type Vector } from "../../../stats/linear.js";
 import type { Neighbours } from "../../../study/study.js";
 import { cutAt, type Tail } from "../inference/test.js";
+import { putFit, weightedFit } from "../inference/weighted-fit.js";
 import type { Rule } from "./rule.js";
-import { putFit } from "./weighted-fit.js";
 
 export interface Selection {
   rows: Rows;
@@ -86,7 +86,7 @@ export class FoldSweep {
     if (rule.kind === "top") kernel.pickStrongest(this.regions, Math.min(rule.count, this.tiles.features));
     if (rule.kind === "cluster" && neighbours)
       kernel.pickClusters(this.regions, putGraph(kernel, neighbours), rule.extent);
-    const fit = putFit(kernel, rows, model, kind === "flipped");
+    const fit = putFit(kernel, weightedFit(rows, kind === "flipped" ? model : { ...model, varianceGroups: [] }));
     this.handle = kernel.createFoldSweep(
       this.tiles.handle,
       handle,

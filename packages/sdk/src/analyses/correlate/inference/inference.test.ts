@@ -10,6 +10,7 @@ import { components, featuresOf, partialR, residual, steppedTfce, sum, welchT } 
 import { box, facesIn, simulated } from "../testing/studies.js";
 import { drawNulls } from "./null-draws.js";
 import { enhance } from "./spatial.js";
+import { weightedFit } from "./weighted-fit.js";
 
 const mapOnly = { heldOut: false, permutations: 0 };
 const largestGap = (a, b) => Math.max(...Array.from(a, (value, i) => Math.abs(value - b[i])));
@@ -141,14 +142,19 @@ describe("null draws", () => {
   });
 
   test("under sign flips, Welch's t is that of the flipped residuals", async () => {
-    const { maps, withColumns, intercept } = simulated({ people: 19 });
+    const { maps, withColumns } = simulated({ people: 19 });
     const inSecond = maps.map((_, i) => i < 6);
     const study = withColumns({ group: inSecond.map(Number) });
     const { models, structure } = designOf(study, { score: ["group"] });
     const shuffler = { structure, seed: 2, kind: "flip" };
     const nulls = await drawNulls(study.rows, models[0], { methods: ["maxt"], tail: 0, shuffler, draws: 6 }, 0, {});
+    const { readers, writers, leverages } = weightedFit(study.rows, models[0]);
+    const weights = Array.from(readers[0], (value) => value * writers[0][0]);
+    expect(sum(weights)).toBeCloseTo(1, 9);
+    const aboutWeightedMean = (x) =>
+      x.map((value, i) => (value - sum(x.map((other, j) => other * weights[j]))) / Math.sqrt(1 - leverages[i]));
     for (const [draw, largest] of nulls.maxt.entries()) {
-      const flipped = (x) => [...drawAt(shuffler, draw + 1, [residual(x, [intercept])])[0]];
+      const flipped = (x) => [...drawAt(shuffler, draw + 1, [aboutWeightedMean(x)])[0]];
       expect(rToT(largest, 17)).toBeCloseTo(
         Math.max(...featuresOf(maps).map((x) => Math.abs(welchT(flipped(x), inSecond)))),
         2,

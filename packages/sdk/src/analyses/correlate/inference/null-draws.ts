@@ -7,6 +7,7 @@ import { type Rows, TileWindow } from "../../../engine/tiles.js";
 import { joined } from "../../../stats/linear.js";
 import { nullStatisticOf, probesAt, putStatistic, statisticOf } from "./probes.js";
 import { cutAt, formingCut, formsClusters, heightDf, type Method, type Test } from "./test.js";
+import { putFit, weightedFit } from "./weighted-fit.js";
 
 export const FDR_BINS = 2 ** 14;
 /** Small enough for the null distribution to be seen growing, large enough to repay loading the tiles. */
@@ -26,7 +27,8 @@ export const nullDrawsTask: Task<{ rows: Rows; model: Model; test: Test }, NullD
   name: "null-draws",
   *run({ rows, model, test }, { first, count }, kernel) {
     const tiles = new TileWindow(kernel, rows);
-    const statistic = nullStatisticOf(model);
+    const fit = weightedFit(rows, model);
+    const statistic = nullStatisticOf(model, fit);
     const farCut = cutAt(farP(tiles.features), test.tail, model.df, statistic.terms);
     const sweep = kernel.createNullSweep(
       tiles.handle,
@@ -48,10 +50,10 @@ export const nullDrawsTask: Task<{ rows: Rows; model: Model; test: Test }, NullD
     const histogram = test.methods.includes("fdr") ? kernel.keepNullHistogram(sweep, FDR_BINS) : 0;
     if (clusters) kernel.keepNullHits(sweep, cut);
     if (tfce) kernel.keepNullMaps(sweep, tiles.features);
-    const basis = kernel.put(Float64Array, joined(model.basis));
+    const fitted = putFit(kernel, fit);
     const sweepShare = tfce ? 0.2 : 1;
     yield* tiles.sweep((feature) => {
-      kernel.residualiseTile(tiles.handle, basis, model.basis.length);
+      kernel.removeFit(fitted, tiles.handle);
       kernel.sweepNullDraws(sweep, feature);
     }, sweepShare);
 

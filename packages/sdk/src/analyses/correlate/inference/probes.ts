@@ -3,6 +3,7 @@ import type { Model } from "../../../design/model.js";
 import type { Kernel } from "../../../engine/kernel.js";
 import { drawAt, type Shuffler } from "../../../resampling/shuffles.js";
 import { dot, lengthOf, leverages, orthonormalise, type Vector } from "../../../stats/linear.js";
+import type { Fit } from "./weighted-fit.js";
 
 export interface Statistic {
   probes: Vector[];
@@ -47,11 +48,11 @@ export const statisticOf = (model: Model): Statistic =>
  * Fitting the covariates shrinks the residuals of people with high leverage, so sign flips first restore them, as the
  * wild bootstrap does. Only ratios matter, and the largest factor is made 1 so that no probe grows.
  */
-export function nullStatisticOf(model: Model): Statistic {
+export function nullStatisticOf(model: Model, fit: Fit): Statistic {
   const statistic = statisticOf(model);
   const { welch } = statistic;
   if (!welch) return statistic;
-  const factors = leverages(model.basis, model.people).map((leverage) => 1 / Math.sqrt(Math.max(1 - leverage, 0.25)));
+  const factors = fit.leverages.map((leverage) => 1 / Math.sqrt(Math.max(1 - leverage, 0.25)));
   const largest = factors.reduce((a, b) => Math.max(a, b));
   const restored = (values: Vector) => values.map((value, i) => (value * factors[i]) / largest);
   return {

@@ -6,6 +6,13 @@ import { joined, leverages, orthonormalise, unitResidual, type Vector } from "..
 const SAMPLED_FEATURES = 200;
 const LEAST_VARIANCE_SHARE = 1e-3;
 
+/** A fit of the covariates: the residual of x is x − Σ writers[j] × (readers[j] · x). */
+export interface Fit {
+  readers: Vector[];
+  writers: Vector[];
+  leverages: Vector;
+}
+
 /** Each person's error SD up to a common factor: their group's, pooled over features spread across the map. */
 function groupSds(rows: Rows, { basis, probes, people, varianceGroups = [] }: Model): Vector {
   const sds = new Float64Array(people).fill(1);
@@ -35,12 +42,17 @@ function groupSds(rows: Rows, { basis, probes, people, varianceGroups = [] }: Mo
 /**
  * An ordinary fit of the covariates soaks up part of a small noisy group's errors, which leaves too little to flip and
  * makes the test liberal. So the residuals that are flipped come from a fit that weights each group by its precision.
+ * Without variance groups it is the ordinary fit.
  */
-export function putFit(kernel: Kernel, rows: Rows, model: Model, flips: boolean): number {
-  const sds = groupSds(rows, flips ? model : { ...model, varianceGroups: [] });
+export function weightedFit(rows: Rows, model: Model): Fit {
+  const sds = groupSds(rows, model);
   const scaled = (vectors: Vector[], power: number) =>
     vectors.map((vector) => vector.map((value, i) => value * sds[i] ** power));
   const whitened = orthonormalise(scaled(model.basis, -1));
-  const [readers, writers] = [-1, 1].map((power) => kernel.put(Float64Array, joined(scaled(whitened, power))));
-  return kernel.createWeightedFit(model.people, whitened.length, readers, writers);
+  return { readers: scaled(whitened, -1), writers: scaled(whitened, 1), leverages: leverages(whitened, model.people) };
+}
+
+export function putFit(kernel: Kernel, { readers, writers, leverages: { length: people } }: Fit): number {
+  const put = (vectors: Vector[]) => kernel.put(Float64Array, joined(vectors));
+  return kernel.createWeightedFit(people, readers.length, put(readers), put(writers));
 }
