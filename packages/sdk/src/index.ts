@@ -8,6 +8,7 @@ export { analyses } from "./analyses/list.js";
 export * from "./analyses/plan/index.js";
 export * from "./analyses/reliability/index.js";
 export * from "./analyses/replicate/index.js";
+export * from "./analyses/rsa/index.js";
 export * from "./analyses/simulate/index.js";
 export type { Progress, RunContext } from "./context.js";
 export { InputError, type Warning } from "./errors.js";

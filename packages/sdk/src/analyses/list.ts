@@ -9,6 +9,7 @@ import { inspectAnalysis } from "./inspect/descriptor.js";
 import { planAnalysis } from "./plan/descriptor.js";
 import { reliabilityAnalysis } from "./reliability/descriptor.js";
 import { replicateAnalysis } from "./replicate/descriptor.js";
+import { rsaAnalysis } from "./rsa/descriptor.js";
 import { simulateAnalysis } from "./simulate/descriptor.js";
 
 /** Every analysis. Each entry is light: its code is imported when it is run. */
@@ -23,5 +24,6 @@ export const analyses: readonly Analysis[] = [
   inspectAnalysis,
   reliabilityAnalysis,
   extractAnalysis,
+  rsaAnalysis,
   demoAnalysis,
 ];

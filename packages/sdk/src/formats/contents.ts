@@ -21,6 +21,8 @@ export interface OtherValue {
   name: string;
   /** Such as "text". */
   what: string;
+  /** The characters of a text, column by column if it has several rows. */
+  text?(): Promise<string>;
 }
 
 export type Maps = Omit<MapFile, "name" | "format" | "warnings">;

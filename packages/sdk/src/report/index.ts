@@ -9,6 +9,7 @@ export { fittedLine } from "./fitted-line.js";
 export type { Background } from "./pixels/backdrop.js";
 export { type ColourScale, colourOver, colourScale, hexOf, type Rgb } from "./pixels/colour-scale.js";
 export { profileOf, type RankedFeature, strongestFeatures } from "./pixels/features.js";
+export { matrixShades } from "./pixels/labelled-matrix.js";
 export { matrixPicture } from "./pixels/matrix.js";
 export { focusOf, type Picture, type Pixels } from "./pixels/picture.js";
 export { glassOf, PLANE_AXES, type Plane, pixelMmToFit, sliceOf } from "./pixels/slices.js";

@@ -47,6 +47,8 @@ export type Figure = { id: string; caption: string } & (
   | ScatterFigure
   | HistogramFigure
   | CurvesFigure
+  | MatrixFigure
+  | MapFigure
   | BrainFigure
 );
 
@@ -94,6 +96,28 @@ export interface CurvesFigure {
   series: { label: string; tone: Tone; dashed?: boolean; points: { x: number; y: number; ci?: [number, number] }[] }[];
   /** Vertical lines. */
   marks: Mark[];
+}
+
+/** A symmetric matrix whose rows and columns share their labels. Its diagonal is not drawn. */
+export interface MatrixFigure {
+  kind: "matrix";
+  labels: string[];
+  /** Row by row. */
+  values: Float32Array;
+  /** For the colour bar. */
+  unit: string;
+}
+
+/** Labelled points on two axes of the same unit. */
+export interface MapFigure {
+  kind: "map";
+  xAxis: string;
+  yAxis: string;
+  x: number[];
+  y: number[];
+  labels: string[];
+  /** Each point's group, for its colour. */
+  groups?: string[];
 }
 
 /** Values over a space. The space's kind decides the drawing: slices, a surface, a matrix or bars. */

@@ -10,7 +10,7 @@ const DARK = 40;
 const CUBE_LEVELS = [0, 95, 135, 175, 215, 255];
 
 /** Sixteen colours cannot show a map, so below 256 it is drawn in characters. */
-const hasColours = () => style.level >= 2;
+export const hasColours = () => style.level >= 2;
 
 /** The nearest of the 256 colours. Chalk's own rounding turns the pale tints of a faded map into stripes. */
 function paletteIndex(colour: Rgb): number {

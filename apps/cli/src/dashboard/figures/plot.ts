@@ -1,5 +1,5 @@
 // Scatter plots and curves, drawn in braille: each cell holds two by four dots.
-import type { CurvesFigure, Mark, ScatterFigure } from "@truer/sdk";
+import type { CurvesFigure, MapFigure, Mark, ScatterFigure } from "@truer/sdk";
 import { fittedLine } from "@truer/sdk/report";
 import { clip, padStart, paragraphs, sideBySide, spaces, widthOf } from "../../text/lines.js";
 import { axisLines, cellOf, groupScale, linearScale, logScale, type Scale, tickLabel } from "../../text/scale.js";
@@ -102,6 +102,23 @@ export function scatterLines({ panels }: ScatterFigure, { width, height }: Size)
     drawn.slice(row * across, (row + 1) * across),
   );
   return paragraphs(rows.map((row) => sideBySide(row, 3)));
+}
+
+const MAP_SIGNS = "abcdefghijklmnopqrstuvwxyz";
+
+/** Each point is a letter that the legend explains: its own if there are few, and otherwise its group's. */
+export function mapLines({ x, y, xAxis, yAxis, labels, groups }: MapFigure, { width, height }: Size): string[] {
+  const keys = [labels, groups].find((each) => each && new Set(each).size <= MAP_SIGNS.length) ?? [];
+  const names = [...new Set(keys)];
+  const legend = legendLines(
+    names.map((name, at) => [tones.honest(MAP_SIGNS[at]), name]),
+    width,
+  );
+  const size = { width: Math.min(70, width), height: height - legend.length };
+  const plot = new Plot(linearScale(x, size.width / 8), linearScale(y, size.height / 3), size);
+  for (const [at, value] of x.entries())
+    plot.point(value, y[at], tones.honest, MAP_SIGNS[names.indexOf(keys[at])] ?? "•");
+  return [...plot.lines(xAxis, yAxis), ...legend];
 }
 
 /** Styled entries, flowed over as many lines as they need. */

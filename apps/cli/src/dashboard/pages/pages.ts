@@ -5,7 +5,8 @@ import { paragraphs, wrap } from "../../text/lines.js";
 import { blockLines, captionLines, warningLines } from "../../text/presentation.js";
 import { faint, strong } from "../../text/style.js";
 import { histogramLines } from "../figures/histogram.js";
-import { curveLines, scatterLines } from "../figures/plot.js";
+import { matrixLines } from "../figures/matrix.js";
+import { curveLines, mapLines, scatterLines } from "../figures/plot.js";
 import type { Screen, Size } from "../screen.js";
 import type { Shown } from "../session/session.js";
 import { BrainPage } from "./brain.js";
@@ -21,6 +22,8 @@ function linesOf(block: Block, size: Size): string[] {
   if (block.kind === "brain") return [];
   const caption = captionLines(block.caption, width);
   const room = { width, height: Math.min(TALLEST_FIGURE, size.height - Math.min(4, caption.length)) };
+  if (block.kind === "matrix") return [...matrixLines(block, room), ...caption];
+  if (block.kind === "map") return [...mapLines(block, room), ...caption];
   if (block.kind === "scatter") return [...scatterLines(block, room), ...caption];
   if (block.kind === "curves") return [...curveLines(block, room), ...caption];
   return [...histogramLines(block, { width, height: Math.max(10, Math.round(0.7 * room.height)) }), ...caption];

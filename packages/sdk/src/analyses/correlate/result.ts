@@ -18,7 +18,7 @@ import { effectPlanSchema } from "../plan/from-effect.js";
 import type { correlateOptions } from "./descriptor.js";
 import { carriedSchema } from "./reliability/schema.js";
 
-const place = {
+export const place = {
   mm: optional(triple("RAS+ millimetres; absent when the files do not record left and right")),
   voxel: optional(triple("Voxel indices from 0")),
   structure: optional(text()),

@@ -5,6 +5,7 @@ import { inflation } from "./experiments/inflation.js";
 import { resamplingEffects, resamplingNoise } from "./experiments/resampling.js";
 import { circular, interaction, weather } from "./experiments/selection.js";
 import { splitRuns } from "./experiments/split-runs.js";
+import { squareLaw } from "./experiments/square-law.js";
 
 export const catalogue: Record<(typeof EXPERIMENTS)[number], Experiment<never>> = {
   circular,
@@ -15,4 +16,5 @@ export const catalogue: Record<(typeof EXPERIMENTS)[number], Experiment<never>> 
   "split-runs": splitRuns,
   "resampling-noise": resamplingNoise,
   "resampling-effects": resamplingEffects,
+  "square-law": squareLaw,
 };

@@ -10,6 +10,7 @@ export const EXPERIMENTS = [
   "split-runs",
   "resampling-noise",
   "resampling-effects",
+  "square-law",
 ] as const;
 
 /** Each experiment takes some of these, and has its own defaults for them. */
@@ -37,6 +38,8 @@ export const parameters = {
   },
   affected: { kind: "integer", min: 1, description: "resampling-effects: features that have a true effect" },
   power: { kind: "number", list: true, min: 0.001, max: 0.999, description: "resampling-effects: their true powers" },
+  conditions: { kind: "integer", min: 4, max: 1000, description: "square-law: conditions in each RDM" },
+  dimensions: { kind: "integer", min: 1, max: 100, description: "square-law: matched dimensions behind them" },
 } as const satisfies OptionSpecs;
 
 export const simulateOptions = {

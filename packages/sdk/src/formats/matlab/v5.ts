@@ -6,7 +6,7 @@ import { checkLimit, limits, MOST_INFLATION, sizeOf } from "../limits.js";
 import type { NumericArray } from "../map-file.js";
 import { decodeNumbers, type NumberType, widthOf } from "../numbers.js";
 import { sourceOf } from "../source.js";
-import { densify, type MatValue, type Variables, valueCounter } from "./value.js";
+import { densify, type MatValue, textOfUnits, type Variables, valueCounter } from "./value.js";
 
 const HEADER_BYTES = 128;
 const [MATRIX, COMPRESSED] = [14, 15];
@@ -63,6 +63,14 @@ function numbersIn(cursor: Cursor, { type: code, data }: Element): NumericArray 
 
 const nextNumbers = (cursor: Cursor) => numbersIn(cursor, nextElement(cursor));
 
+const [UINT16, UTF8] = [4, 16];
+
+function nextText(cursor: Cursor): string {
+  const { type, data } = nextElement(cursor);
+  if (type === UTF8) return new TextDecoder().decode(data);
+  return textOfUnits(numbersIn(cursor, { type: type > UTF8 ? UINT16 : type, data }));
+}
+
 function nextMatrix(cursor: Cursor): Cursor {
   const { type, data } = nextElement(cursor);
   if (type !== MATRIX) throw corrupt(cursor);
@@ -82,7 +90,7 @@ function readHead(matrix: Cursor): Head {
 
 /** Any value but a cell or a struct. `body` gives what follows its head, and is called only if that is wanted. */
 function leafOf(file: string, { matlabClass, flags, shape }: Head, body: () => Promise<Cursor>): MatValue {
-  if (matlabClass === CHAR) return { kind: "other", what: "text" };
+  if (matlabClass === CHAR) return { kind: "other", what: "text", text: async () => nextText(await body()) };
   const numberClass = matlabClass === SPARSE ? "float64" : NUMBER_CLASSES[matlabClass - DOUBLE];
   if (!numberClass) return { kind: "other", what: "a MATLAB object" };
   if (flags & COMPLEX) return { kind: "other", what: "complex numbers" };

@@ -5,7 +5,7 @@ import { damaged, unsupported } from "../faults.js";
 import { checkLimit, limits, sizeOf } from "../limits.js";
 import type { NumericArray } from "../map-file.js";
 import { isNumberType } from "../numbers.js";
-import { densify, type MatValue, type Variables, valueCounter } from "./value.js";
+import { densify, type MatValue, textOfUnits, type Variables, valueCounter } from "./value.js";
 
 const TYPE_OF_CLASS = new Map([
   ["double", "float64"],
@@ -100,7 +100,8 @@ export async function readV73(name: string, bytes: Uint8Array): Promise<Variable
       return isGroup(entity) ? structOf(entity, depth) : { kind: "cell", items: referenced(entity, depth + 1) };
     }
     const type = isNumberType(matlabClass) ? matlabClass : TYPE_OF_CLASS.get(matlabClass);
-    if (!type) return { kind: "other", what: matlabClass === "char" ? "text" : "a MATLAB object" };
+    if (matlabClass === "char") return { kind: "other", what: "text", text: async () => textOfUnits(readLater(path)) };
+    if (!type) return { kind: "other", what: "a MATLAB object" };
 
     const data = isGroup(entity) ? entity.get("data") : entity;
     if (isDataset(data) && data.metadata.type > HDF5_FLOAT) return { kind: "other", what: "complex numbers" };

@@ -17,9 +17,12 @@ export type MatValue =
   | { kind: "cell"; items: MatValue[] }
   /** Each field has one value for each element of the struct array. */
   | { kind: "struct"; fields: [name: string, values: MatValue[]][] }
-  | { kind: "other"; what: string };
+  | ({ kind: "other" } & Omit<OtherValue, "name">);
 
 export type Variables = [name: string, value: MatValue][];
+
+/** MATLAB keeps text as UTF-16 code units. */
+export const textOfUnits = (units: NumericArray): string => new TextDecoder("utf-16le").decode(Uint16Array.from(units));
 
 /** Call for each value that is met, with its depth. */
 export function valueCounter(file: string): (depth: number) => void {
@@ -77,7 +80,7 @@ export function contentsOf(file: string, format: string, variables: Variables): 
   const others: OtherValue[] = [];
   const visit = (name: string, value: MatValue): void => {
     if (value.kind === "numbers") arrays.push(arrayOf(name, value));
-    else if (value.kind === "other") others.push({ name, what: value.what });
+    else if (value.kind === "other") others.push({ name, what: value.what, text: value.text });
     else if (value.kind === "cell") {
       for (const [index, item] of value.items.entries()) visit(`${name}.${index + 1}`, item);
       arrays.push(...stacked(file, name, value.items));

@@ -5,6 +5,8 @@ import { drawBrain } from "./brain/index.js";
 import { drawCurves } from "./curves.js";
 import { drawHistogram } from "./histogram.js";
 import { drawIntervals } from "./intervals.js";
+import { drawMap } from "./map.js";
+import { drawMatrix } from "./matrix.js";
 import { drawScatter } from "./scatter.js";
 
 export interface DrawnFigure {
@@ -24,6 +26,10 @@ export function drawFigure(figure: Figure, background?: Background): DrawnFigure
       return { drawing: drawHistogram(figure), caption };
     case "curves":
       return { drawing: drawCurves(figure), caption };
+    case "matrix":
+      return { drawing: drawMatrix(figure), caption };
+    case "map":
+      return { drawing: drawMap(figure), caption };
     case "brain": {
       const { drawing, notes } = drawBrain(figure, background);
       return { drawing, caption: [caption, ...notes].join(" ") };

@@ -29,7 +29,7 @@ function badShape({ file, shape }: BareArray, fix: string): InputError {
   return new InputError("array-shape", { culprit: file, problem, fix });
 }
 
-function sliceOf(values: NumericArray, count: number, axis: Axis, index: number): NumericArray {
+export function sliceOf(values: NumericArray, count: number, axis: Axis, index: number): NumericArray {
   const length = values.length / count;
   if (axis === "first") return values.subarray(index * length, (index + 1) * length);
   const slice = new Float64Array(length);

@@ -10,7 +10,10 @@ import { arrayAsMap, arrayAsStack, type BareArray, isOneMap } from "./arrays.js"
 import type { FeatureWishes } from "./feature-tables.js";
 import { joinHemispheres } from "./hemispheres.js";
 
-async function readBareArray(source: Source, { array, sheet, decimal, missing }: StudySettings): Promise<BareArray> {
+export async function readBareArray(
+  source: Source,
+  { array, sheet, decimal, missing }: StudySettings,
+): Promise<BareArray> {
   const [file, format] = [source.name, extensionOf(source.name)];
   if (formatOf(file) === "array") {
     const { readArray } = await import("../../formats/read-array.js");

@@ -26,7 +26,7 @@ import {
 type Column<Item> = [label: string, cell: (item: Item) => string | undefined, numeric?: false];
 
 /** Columns that are empty throughout are left out. */
-function tableOf<Item>(id: string, caption: string, items: Item[], columns: Column<Item>[]): TableBlock {
+export function tableOf<Item>(id: string, caption: string, items: Item[], columns: Column<Item>[]): TableBlock {
   const used = columns.filter(([, cell]) => items.some((item) => cell(item)));
   return {
     kind: "table",

@@ -1,0 +1,98 @@
+import type { RunContext } from "../../context.js";
+import type { Warning } from "../../errors.js";
+import type { Source } from "../../formats/source.js";
+import { columnsNamed } from "../../formats/tables/columns.js";
+import type { Sources } from "../../registry/analysis.js";
+import { missingOption, pickSettings, type Settings } from "../../registry/options.js";
+import { loadAtlas } from "../../study/atlas.js";
+import { resolveRoi } from "../../study/roi.js";
+import type { Study } from "../../study/study.js";
+import { conditionColumn, modelFromColumns } from "./columns.js";
+import { type rsaAnalysis, rsaOptions } from "./descriptor.js";
+import type { ModelInput } from "./models.js";
+import { designOf } from "./patterns/design.js";
+import { badRdm, conditionsOf, type Rdm } from "./rdm.js";
+import { modelsIn, type Reading, rdmsIn, readMatrixFile } from "./read/matrices.js";
+import { loadPatterns, readRows, residualReader } from "./read/patterns.js";
+import { condensed, type RsaOptions, rsa } from "./rsa.js";
+
+export { present } from "./present/index.js";
+export { fields } from "./result.js";
+
+type Files = Sources<(typeof rsaAnalysis)["inputs"]>;
+type All = Settings<(typeof rsaAnalysis)["options"]>;
+
+async function readFiles(sources: Source[] = [], reading: Reading) {
+  const files = [];
+  for (const source of sources) files.push(await readMatrixFile(source, reading));
+  return files;
+}
+
+/** Columns come from `stimuli`. Without it they stay names, for the patterns' own table. */
+async function modelsOf(
+  { model }: Files,
+  stimuli: Source[] | undefined,
+  conditions: number,
+  settings: All,
+  warnings: Warning[],
+) {
+  const models: (ModelInput | string)[] = modelsIn(
+    await readFiles(model, { ...settings, array: settings.modelArray }),
+    conditions,
+  );
+  const names = [...(settings.model ?? []), ...(settings.modelColumns ?? [])];
+  if (!names.length || !stimuli?.length) return [...models, ...names];
+  const table = await readRows(stimuli, settings);
+  const { condition } = settings;
+  const naming = conditionColumn(table, condition && columnsNamed(table, condition).length ? condition : undefined);
+  return [...models, ...names.map((name) => modelFromColumns(table, name, naming, warnings))];
+}
+
+async function extrasOf(sources: Files, study: Study, settings: All, context: RunContext): Promise<RsaOptions> {
+  const { residuals } = sources;
+  const atlas = await loadAtlas(sources, study.space, settings);
+  const region = sources.roi?.length ? sources.roi : settings.roi;
+  return {
+    atlas,
+    roi: region === undefined ? undefined : await resolveRoi(region, study.space, atlas, settings),
+    residuals: residuals?.length ? residualReader({ ...sources, residuals }, study, settings, context) : undefined,
+  };
+}
+
+function refuseMixed(flag: string, others: Record<string, unknown>): void {
+  const other = Object.keys(others).find((name) => [others[name] ?? []].flat().length);
+  if (other)
+    throw badRdm("conflicting-options", `--${other}`, `--${other} has no use with ${flag}.`, "Give one or the other.");
+}
+
+const sideOf = ({ values }: Rdm) => (typeof values[0] === "object" ? values.length : conditionsOf(values.length));
+
+export async function run(sources: Files, settings: All, context: RunContext) {
+  const { rdm, maps, table, stimuli, mask, atlas, residuals } = sources;
+  const given = pickSettings(rsaOptions, settings);
+  const { r, n, where } = settings;
+  if (r !== undefined || n !== undefined) {
+    refuseMixed("--r and --n", sources);
+    return (await import("./dimension/reported.js")).impliedDimension({ ...given, r, n } as never, context);
+  }
+  const warnings: Warning[] = [];
+  const analyse = async (data: Study | Rdm[], options: RsaOptions) => {
+    const outcome = await rsa(data, { ...given, ...options }, context);
+    outcome.result.warnings.push(...condensed(warnings));
+    return outcome;
+  };
+  if (rdm?.length) {
+    refuseMixed("--rdm", { maps, mask, atlas, residuals, where, roi: settings.roi ?? sources.roi });
+    const rdms = rdmsIn(await readFiles(rdm, settings));
+    const conditions = given.conditions?.length ?? Math.round(sideOf(rdms[0]));
+    return analyse(rdms, {
+      models: await modelsOf(sources, stimuli?.length ? stimuli : table, conditions, settings, warnings),
+    });
+  }
+  if (!maps?.length && !table?.length)
+    throw missingOption("rdm", "Ready matrices; or give patterns with --maps and --table");
+  const study = await loadPatterns(sources, settings, context);
+  const { conditions } = designOf(study.table, given, Boolean(residuals?.length), []).conditions;
+  const models = await modelsOf(sources, stimuli, conditions, settings, warnings);
+  return analyse(study, { models, ...(await extrasOf(sources, study, settings, context)) });
+}

@@ -1,0 +1,79 @@
+import type { Presentation } from "../../../report/presentation.js";
+import { countOf, formatCount, listOf } from "../../../wording.js";
+import { CORRECTION_NAMES, people, sentences } from "../../correlate/present/words.js";
+import type { RsaResult } from "../result.js";
+import { DISTANCE_NAMES, METHOD_NAMES, populationOf } from "./words.js";
+
+/** By the words that cite them. */
+const WORKS = {
+  "Kriegeskorte et al., 2008":
+    "Kriegeskorte, N., Mur, M., & Bandettini, P. (2008). Representational similarity analysis: Connecting the branches of systems neuroscience. Frontiers in Systems Neuroscience, 2, 4.",
+  "Mantel, 1967":
+    "Mantel, N. (1967). The detection of disease clustering and a generalized regression approach. Cancer Research, 27(2), 209–220.",
+  "Nili et al., 2014":
+    "Nili, H., Wingfield, C., Walther, A., Su, L., Marslen-Wilson, W., & Kriegeskorte, N. (2014). A toolbox for representational similarity analysis. PLoS Computational Biology, 10(4), e1003553.",
+  "Walther et al., 2016":
+    "Walther, A., Nili, H., Ejaz, N., Alink, A., Kriegeskorte, N., & Diedrichsen, J. (2016). Reliability of dissimilarity measures for multi-voxel pattern analysis. NeuroImage, 137, 188–200.",
+};
+const NOISE_SOURCES = {
+  residuals: "the first-level residuals",
+  repeats: "repeats within runs",
+  runs: "the patterns' spread over runs",
+};
+
+function dataText({ settings, features, conditions, subjects, version }: RsaResult): string {
+  const { distance, noise, noiseFrom, method, searchlight } = settings;
+  return sentences(
+    `Representational similarity (Kriegeskorte et al., 2008) among ${conditions} conditions was analysed in ${people(subjects)} with truer ${version}.`,
+    features &&
+      distance &&
+      `Patterns were compared by ${DISTANCE_NAMES[distance]}${distance === "crossnobis" ? " (Walther et al., 2016)" : ""}${searchlight ? `, within ${searchlight} mm of each feature` : ""}.`,
+    noiseFrom &&
+      `They were first whitened by the noise ${noise === "diagonal" ? "variance" : "covariance, shrunk towards its diagonal"}, estimated from ${NOISE_SOURCES[noiseFrom]}.`,
+    `Matrices were compared, without their diagonals, by ${METHOD_NAMES[method]}.`,
+  );
+}
+
+function searchlightText({ settings: { permutations, correct, partial }, searchlight }: RsaResult): string {
+  const corrections = listOf(correct.map((method) => CORRECTION_NAMES[method]));
+  return sentences(
+    partial && "Each model was replaced by its residual on the others, which gives semi-partial correlations.",
+    searchlight?.test === "people" &&
+      `The mean of the people's maps was tested against zero, one-sided, by up to ${countOf(permutations, "sign flip")}, and each model's map was corrected by ${corrections}.`,
+    searchlight?.test === "conditions" &&
+      `Each model's map was corrected by its maximum under ${countOf(permutations, "permutation")} of the conditions (Mantel, 1967).`,
+  );
+}
+
+function inferenceText(result: RsaResult): string {
+  const { settings, regions, subjects, mds } = result;
+  const { permutations, interval, bootstraps } = settings;
+  const { models, explained, comparisons, noiseCeiling } = regions?.[0] ?? result;
+  const tests = models.length > 0 && permutations > 0;
+  return sentences(
+    tests &&
+      `Each model was tested, one-sided, by ${countOf(permutations, "permutation")} of the conditions (Mantel, 1967)${regions ? ", corrected over regions by the maximum" : ""}${subjects > 1 ? ", and by sign flips over people" : ""}.`,
+    models.length &&
+      `Intervals over ${populationOf(result)} came from ${interval === "jackknife" ? "a jackknife of the conditions" : `${formatCount(bootstraps)} bootstrap samples`}${subjects > 1 ? " and the spread between people" : ""}.`,
+    tests &&
+      explained !== undefined &&
+      "Partial correlations were tested by permuting each model's residual on the others.",
+    comparisons.length && "Models were compared by their paired differences, with Holm's correction.",
+    noiseCeiling &&
+      "The noise ceiling compares each person with the others' mean and with everyone's (Nili et al., 2014).",
+    models.some(({ dimension }) => dimension) &&
+      "Implied dimension correlations invert r = ρ² for squared distances, and its exact counterpart for Euclidean ones, assuming normal dimensions.",
+    mds &&
+      models.length &&
+      `Each model's dimensions were also regressed on the first ${mds.dimensions} of a classical scaling, for which the distances were ${mds.squared ? "squared" : "taken as squared already"}.`,
+  );
+}
+
+export function methodsOf(result: RsaResult): Pick<Presentation, "methods" | "references"> {
+  const reported = `The interval holds the correlations between two normal dimensions under which the reported r lay in the middle 95% of 2,000 simulated sets of ${result.conditions} conditions.`;
+  const methods = result.subjects
+    ? [dataText(result), result.searchlight ? searchlightText(result) : inferenceText(result)].filter(Boolean)
+    : [reported];
+  const cited = Object.entries(WORKS).filter(([words]) => methods.some((text) => text.includes(words)));
+  return { methods, references: cited.map(([, reference]) => reference) };
+}

@@ -1,0 +1,132 @@
+// Files that each hold many patterns: 4D images, and arrays with a row for each.
+import type { RunContext } from "../../../context.js";
+import { formatOf } from "../../../formats/names.js";
+import { openMaps } from "../../../formats/open-maps.js";
+import { type Source, sourceOf } from "../../../formats/source.js";
+import { tsvText } from "../../../formats/tables/write.js";
+import { sharedArray } from "../../../memory.js";
+import { createStudy } from "../../../study/from-arrays.js";
+import { relate } from "../../../study/geometry.js";
+import { loadStudy, type StudySources } from "../../../study/load.js";
+import { sliceOf } from "../../../study/opening/arrays.js";
+import { readBareArray } from "../../../study/opening/open.js";
+import { mismatch } from "../../../study/reading/conform.js";
+import { copyValues } from "../../../study/reading/packed.js";
+import { elementsOf, intersect, runsOf } from "../../../study/runs.js";
+import type { StudySettings } from "../../../study/specs.js";
+import type { FeatureRow, Study } from "../../../study/study.js";
+import { badRdm } from "../rdm.js";
+
+export type Surroundings = Pick<StudySources, "mask" | "mesh">;
+
+export interface Stack extends Study {
+  name: string;
+  /** The names that the file gives its patterns. */
+  names?: string[];
+}
+
+/** `loadStudy` wants a table with an id in each row. These ids match no file's name. */
+export const rosterOf = (rows: readonly number[], columns: { name: string; cells: (string | null)[] }[] = []): Source =>
+  sourceOf(
+    "the table",
+    tsvText(
+      ["participant_id", ...columns.map(({ name }) => name)],
+      rows.map((row, at) => [`pattern ${row + 1}`, ...columns.map(({ cells }) => cells[at])]),
+    ),
+  );
+
+/** Only what concerns the files: the table's options belong to the user's own table. */
+export const readingOf = ({ analyzeX, array, smooth, minPeople }: StudySettings) => ({
+  analyzeX,
+  array,
+  smooth,
+  minPeople,
+});
+
+export const isBare = ({ name }: Source): boolean => ["array", "table"].includes(formatOf(name));
+
+/** What is said of people's maps does not hold for patterns, whose levels may rightly differ. */
+export const ofPatterns = ({ warnings }: Study) =>
+  warnings.filter(({ code }) => !["by-order", "outlying-map"].includes(code));
+
+async function bareStack(source: Source, settings: StudySettings, expected?: number): Promise<Stack> {
+  const { name } = source;
+  const { shape, values, rowNames, columnNames } = await readBareArray(source, settings);
+  if (shape.length > 2) {
+    const problem = `${name} is a ${shape.join(" × ")} array, and patterns need two axes.`;
+    throw badRdm("array-shape", name, problem, "Save a row for each pattern, or give matrices with --rdm.");
+  }
+  const [rows, columns] = shape.length === 2 ? shape : [1, values.length];
+  const isTurned = columns === 1 || (columns === expected && rows !== expected);
+  const count = isTurned ? columns : rows;
+  const maps = Array.from({ length: count }, (_, at) => sliceOf(values, count, isTurned ? "last" : "first", at));
+  const [names, features] = isTurned ? [columnNames, rowNames] : [rowNames, columnNames];
+  const study = createStudy({ maps, columns: {}, layout: { kind: "list", count: maps[0].length, names: features } });
+  const lost = maps[0].length - study.space.elements.length;
+  if (lost)
+    study.warnings.push({
+      code: "incomplete-features",
+      message: `Left out features that some pattern lacks: ${lost}.`,
+    });
+  return { ...study, name, names };
+}
+
+/** `files` is one file, or the two hemispheres of one stack. `expected` tells an array's axes apart. */
+export async function loadStack(
+  files: Source[],
+  around: Surroundings,
+  settings: StudySettings,
+  context: RunContext,
+  expected?: number,
+): Promise<Stack> {
+  const [file] = files;
+  if (isBare(file)) {
+    if (around.mask?.length)
+      throw badRdm("bad-mask", "--mask", `${file.name} has no voxels to mask.`, "Leave out --mask.");
+    return bareStack(file, settings, expected);
+  }
+  const { count, mapNames } = await openMaps(file, settings);
+  const table = [rosterOf(Array.from({ length: count }, (_, row) => row))];
+  const study = await loadStudy(
+    { mask: around.mask, mesh: around.mesh, maps: files, table },
+    { ...readingOf(settings), byOrder: true },
+    context,
+  );
+  return {
+    ...study,
+    name: file.name,
+    names: mapNames?.every(Boolean) ? mapNames : undefined,
+    warnings: ofPatterns(study),
+  };
+}
+
+/** A stack's rows on the features of another study, with 0 where it has none. */
+export function rowsOn(stack: Stack, { space }: Pick<Study, "space">, owner: string): FeatureRow[] {
+  if (relate(stack.space.layout, space.layout) !== "same")
+    throw mismatch(stack.name, stack.space.layout, space.layout, owner);
+  const [runs, wanted] = [stack.space, space].map(({ elements }) => runsOf(elements));
+  if (runs.length === wanted.length && runs.every((edge, at) => edge === wanted[at])) return stack.rows;
+  return stack.rows.map((values) => {
+    const row = sharedArray(Float32Array, space.elements.length);
+    copyValues({ runs, values }, wanted, row);
+    return row;
+  });
+}
+
+/** One stack after another, on the features that all of them have. */
+export function joinStacks(stacks: Stack[]): Study {
+  const [first] = stacks;
+  const elements = elementsOf(stacks.map(({ space }) => runsOf(space.elements)).reduce(intersect));
+  const space = { ...first.space, elements };
+  const rows = stacks.flatMap((stack) => rowsOn(stack, { space }, first.name));
+  if (!elements.length)
+    throw badRdm("no-features", "--maps", "No feature has data in every file.", "Check that they overlap.");
+  return {
+    ...first,
+    ids: rows.map((_, row) => String(row + 1)),
+    rows,
+    space,
+    globalSignal: Float64Array.from(stacks.flatMap(({ globalSignal }) => [...globalSignal])),
+    warnings: stacks.flatMap(({ warnings }) => warnings),
+  };
+}
