@@ -101,6 +101,7 @@ export function mapSection(result: ReliabilityResult, set?: MapSet): Section {
       values: set.layers.consistency,
       unit: "ICC",
       passed: set.layers.low.map((limit) => Number(limit > 0)),
+      legend: ["Interval above zero", "Interval reaches zero"],
       peaks: [],
     },
     maps && {
