@@ -7,7 +7,7 @@ import {
 } from "../../../packages/sdk/src/analyses/reliability/testing/calibration.js";
 import { withKernel } from "../../../packages/sdk/src/engine/local.js";
 import { type HbmResults, hbmArguments } from "../../common/hbm.js";
-import { atLeast, atMost, type Check, type Suite, truer, type Validation, within } from "../suite.js";
+import { atLeast, atMost, type Check, recorded, type Suite, truer, type Validation, within } from "../suite.js";
 import { kernelWith, MISTAKES } from "./reliability/mutant.js";
 
 const FITS = 600;
@@ -28,7 +28,8 @@ async function againstStan(v: Validation): Promise<Check[]> {
   const { results } = await v.peer<HbmResults>("hbm", "stan-mixed", { size: "large" });
   return [
     within("Posterior median of r", hierarchical?.r ?? Number.NaN, results.rho_q05_50_95[1], 0.05),
-    within("Degrees of freedom", hierarchical?.df ?? Number.NaN, results.nu_mean, 0.2),
+    // These data and Stan's model have a noise scale per condition. Ours has one for both, so its tails come out heavier.
+    recorded("Degrees of freedom", hierarchical?.df ?? Number.NaN, `${results.nu_mean.toFixed(2)} in Stan's model`),
   ];
 }
 
