@@ -5,6 +5,7 @@ import type { Sources } from "../../../registry/analysis.js";
 import { flagOf, type Settings } from "../../../registry/options.js";
 import { resolveRoi } from "../../../study/roi.js";
 import { firstIntegers } from "../../../study/rows.js";
+import { warningsOf } from "../../extract/plan.js";
 import type { reliabilityInputs, reliabilityOptions } from "../descriptor.js";
 import { parcelsOf } from "../maps/from-maps.js";
 import { comparePatterns } from "./compare.js";
@@ -40,5 +41,10 @@ export async function reliabilityOfPatternFiles(
     features: firstIntegers(study.space.elements.length),
   });
   const parcels = roi ? [await resolveRoi(roi, study.space, atlas, settings)] : atlas ? parcelsOf(atlas) : [whole()];
-  return comparePatterns({ ...study, parcels }, settings, context);
+  const halves = warningsOf({
+    "one-session":
+      settings.session?.toLowerCase() === "run" &&
+      "Sets of runs are compared, and not separate days. That misses what changes between days, and usually gives a higher figure.",
+  });
+  return comparePatterns({ ...study, parcels, warnings: [...study.warnings, ...halves] }, settings, context);
 }
