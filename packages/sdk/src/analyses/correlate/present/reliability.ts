@@ -22,14 +22,18 @@ function described(known: Known | undefined): string {
 export function measuredText(result: CorrelateResult, { score, brain, ceilingCi }: Carried): string {
   const { ceiling, circular, heldOut } = result;
   const disattenuated = heldOut?.disattenuated;
+  const isUncertain = Boolean(score?.ci ?? brain?.ci);
   return sentences(
     `The reliability of the ${brain?.from === "retest" ? "held-out region score" : "brain measure"} ${described(brain)}; that of ${result.score} ${described(score)}.`,
     ceiling === undefined || !ceilingCi
       ? "A measure with no reliability can correlate with nothing, so there is no ceiling to give."
-      : `So the population r cannot exceed ${formatR(ceiling)} (95% CI ${span(ceilingCi)}).`,
-    circular && ceilingCi && circular.r > ceilingCi[1] && "The circular r is above even the top of that interval.",
+      : `So the population r cannot exceed ${formatR(ceiling)}${isUncertain ? ` (95% CI ${span(ceilingCi)})` : ""}.`,
+    circular &&
+      ceilingCi &&
+      circular.r > ceilingCi[1] &&
+      `The circular r is above ${isUncertain ? "even the top of that interval" : "that ceiling"}.`,
     disattenuated &&
-      `Error-free measures would give a held-out ${sizeWithInterval(result, disattenuated)}; this interval allows for the uncertainty of the reliabilities as well as of r.`,
+      `Error-free measures would give a held-out ${sizeWithInterval(result, disattenuated)}${isUncertain ? "; this interval allows for the uncertainty of the reliabilities as well as of r" : ""}.`,
     disattenuated?.beyondOne && "A value beyond ±1 means that the estimates are noisy.",
   );
 }
@@ -43,7 +47,8 @@ export function betterPlans({ reliability, plan }: CorrelateResult): string[] {
       `More reliable measures would confirm the region with fewer people, at the same ${formatPercent(plan.power)} power:`,
       twoSessions && `${size(twoSessions)} with each person's maps averaged over two sessions, and`,
       `${size(errorFree)} with error-free measures.`,
-      "These ranges allow for the uncertainty of the reliabilities.",
+      (reliability.score?.ci ?? reliability.brain?.ci) &&
+        "These ranges allow for the uncertainty of the reliabilities.",
     ),
   ];
 }
