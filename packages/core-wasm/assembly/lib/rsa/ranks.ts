@@ -83,7 +83,7 @@ export class Ranker {
     }
     const buckets = roundUp(BUCKETS_PER_VALUE * count, 4);
     const scale = <f32>(buckets - 4) / (high - low);
-    if (!(scale > 0 && isFinite(scale))) return false;
+    if (!(scale > 0 && scale < Infinity)) return false;
     this.distribute(values, count, buckets, low, scale);
     if (!this.settle(count, low, scale)) return false;
 

@@ -14,6 +14,7 @@ const quick = {
   attenuation: [{ people: 500 }, ({ rows }) => rows.every((row) => Math.abs(row.observedR - row.expectedR) < 0.08)],
   "split-runs": [{ stability: [0.7] }, ({ rows }) => rows[0].meanSignalR > 0.6 && rows[0].heldOutR < 0.4],
   "resampling-noise": [{ people: 60, voxels: 600 }, ({ rows }) => rows.at(-1).apparentPower > 3 * rows.at(-1).power],
+  "square-law": [{ conditions: 200 }, ({ rows }) => rows.every((row) => Math.abs(row.euclidean - row.exact) < 0.12)],
   "resampling-effects": [
     { people: 200, voxels: 600, power: [0.1] },
     ({ rows }) => rows[0].apparentPower > 0.55 && rows[0].power < 0.3,

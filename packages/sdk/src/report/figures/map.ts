@@ -41,7 +41,7 @@ export function drawMap(figure: MapFigure): Drawing {
       .map(([dx, dy]) => ({ x: px + dx, y: py + dy, ...size }))
       .find((own) => own.x > left && own.x + own.width < drawing.width && !taken.some((other) => overlap(own, other)));
     if (!spot) continue;
-    taken.push(spot);
+    taken.push({ ...spot, x: spot.x - 2, width: spot.width + 4 });
     drawing.text(text, spot.x, spot.y + (0.5 + MIDLINE) * FONT.size, FONT);
   }
   drawing.height = box.y + height + X_AXIS_HEIGHT + PAD;

@@ -1,0 +1,39 @@
+import { join } from "node:path";
+import type { RsaResult } from "@truer/sdk";
+import { expect, test } from "vitest";
+import { data, scratchFolder, truer } from "./harness.js";
+
+const file = (name: string) => data("kriegeskorte92", name);
+const rsa = (...args: string[]) => truer<RsaResult>("rsa", "--permutations", "99", ...args);
+const near = (values: number[], digits: number) => values.map((value) => expect.closeTo(value, digits));
+const out = scratchFolder();
+
+test("human and monkey IT correlate at .49, which implies .70", async () => {
+  const [{ r, ci, dimension }] = (await rsa("--rdm", file("human_IT.csv"), "--model", file("monkey_IT.csv"))).models;
+  expect(r).toBeCloseTo(0.49121, 5);
+  expect([ci, dimension?.r, dimension?.closedForm?.r, dimension?.closedForm?.ci].flat()).toEqual(
+    near([0.3918, 0.5793, 0.7009, 0.7295, 0.6553, 0.7878], 4),
+  );
+});
+
+test.each([
+  ["92_brainRDMs.mat", "92_modelRDMs.mat"],
+  ["human_IT_subjects.npy", "models.npy"],
+])("%s gives the known model correlations and noise ceiling", async (rdm, model) => {
+  const files = ["--rdm", file(rdm), "--model", file(model)];
+  const { models } = await rsa(...files, "--method", "spearman");
+  expect(models.map(({ meanRdmR }) => meanRdmR)).toEqual(
+    near([0.5882, 0.4053, 0.4389, 0.3542, 0.2217, 0.0393, 0.1247, 0.0612], 4),
+  );
+  const { subjects, noiseCeiling } = await rsa(...files.slice(0, 2));
+  expect([subjects, noiseCeiling?.lower, noiseCeiling?.upper]).toEqual(near([4, 0.39441, 0.68041], 4));
+});
+
+test("what extract writes is read as it is", async () => {
+  const runs = (ending: string) => data("haxby2001", "25mm", `run-*_${ending}`);
+  await truer("extract", "--bold", runs("bold.nii.gz"), "--events", runs("events.tsv"), "--tr", "2.5", "--out", out);
+  for (const table of ["runs.tsv", "trials.tsv"]) {
+    const result = await rsa("--table", join(out, table));
+    expect(result).toMatchObject({ subjects: 1, conditions: 8, runs: 12, settings: { distance: "crossnobis" } });
+  }
+});
