@@ -2,6 +2,7 @@ export * from "./analyses/apply/index.js";
 export * from "./analyses/audit/index.js";
 export * from "./analyses/clustsim/index.js";
 export * from "./analyses/correlate/index.js";
+export * from "./analyses/decode/index.js";
 export * from "./analyses/demo/index.js";
 export * from "./analyses/extract/index.js";
 export { analyses } from "./analyses/list.js";

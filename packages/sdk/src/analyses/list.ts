@@ -3,6 +3,7 @@ import { applyAnalysis } from "./apply/descriptor.js";
 import { auditAnalysis } from "./audit/descriptor.js";
 import { clustsimAnalysis } from "./clustsim/descriptor.js";
 import { correlateAnalysis } from "./correlate/descriptor.js";
+import { decodeAnalysis } from "./decode/descriptor.js";
 import { demoAnalysis } from "./demo/descriptor.js";
 import { extractAnalysis } from "./extract/descriptor.js";
 import { inspectAnalysis } from "./inspect/descriptor.js";
@@ -25,5 +26,6 @@ export const analyses: readonly Analysis[] = [
   reliabilityAnalysis,
   extractAnalysis,
   rsaAnalysis,
+  decodeAnalysis,
   demoAnalysis,
 ];

@@ -14,7 +14,7 @@ export interface Design {
   structure: Structure;
 }
 
-function completeCases(study: Study, names: string[]): Study {
+export function completeCases(study: Study, names: string[]): Study {
   const columns = names.map((name) => findColumn(study.table, name));
   const lacking = study.ids.map((_, person) => columns.filter(({ cells }) => cells[person] === null));
   const dropped = study.ids.flatMap((id, person) =>

@@ -8,6 +8,8 @@ export interface Structure {
   people: number;
   /** Families, or people on their own. These are what is independent. Members of one kind stand together. */
   units: number[][];
+  /** What a unit is called, when it is not a family. */
+  unit?: string;
   /** Each person's site and family type as one number: only people of a kind may swap. */
   kinds: Int32Array;
   /** Groups of units with the same kinds of member, which may swap whole. */

@@ -20,7 +20,7 @@ function dealFolds({ units, sites }: Structure, count: number, seed: number, rep
   return folds.map((fold) => fold.sort((a, b) => a - b));
 }
 
-function foldsOfColumn(name: string, table: Table, { units }: Structure): Folds {
+function foldsOfColumn(name: string, table: Table, { units, unit = "family" }: Structure): Folds {
   const column = findColumn(table, name);
   const { codes, levels } = categoryOf(column, table);
   const refuse = (problem: string, fix: string) => new InputError("bad-folds", { culprit: column.name, problem, fix });
@@ -28,8 +28,8 @@ function foldsOfColumn(name: string, table: Table, { units }: Structure): Folds 
   if (levels.length < 2) throw refuse(`"${column.name}" names only one fold.`, "Give at least two.");
   if (units.some((members) => members.some((person) => codes[person] !== codes[members[0]]))) {
     throw refuse(
-      `The folds in "${column.name}" split a family, so its members would predict each other.`,
-      "Keep each family in one fold, or give --folds a number.",
+      `The folds in "${column.name}" split a ${unit}, so its members would predict each other.`,
+      `Keep each ${unit} in one fold, or give --folds a number.`,
     );
   }
   return groupPositions(codes).sort((a, b) => codes[a[0]] - codes[b[0]]);
@@ -48,7 +48,7 @@ export function makeFolds(
     throw badOption(
       "folds",
       folds,
-      `a column, or a whole number from 2 to ${most}: each fold needs two people and keeps families whole`,
+      `a column, or a whole number from 2 to ${most}: each fold needs two people and keeps each ${structure.unit ?? "family"} whole`,
     );
   }
   return {

@@ -4,6 +4,8 @@ import { sourceOf } from "../../formats/source.js";
 import { runAnalysis } from "../../registry/run.js";
 import { correlateAnalysis } from "../correlate/descriptor.js";
 import { box, simulated } from "../correlate/testing/studies.js";
+import { decodeAnalysis } from "../decode/descriptor.js";
+import { pearson } from "../decode/testing/reference.js";
 import { applyAnalysis } from "./descriptor.js";
 
 const { grid } = box(5, 6, 7);
@@ -74,5 +76,80 @@ describe("apply", () => {
     await expect(run(changed({ formatVersion: 2 }))).rejects.toMatchObject({ code: "newer-format" });
     await expect(run(changed({ features: [9999] }))).rejects.toMatchObject({ code: "damaged-file" });
     await expect(run(changed({ layout: { kind: "volume" } }))).rejects.toMatchObject({ code: "damaged-file" });
+  });
+});
+
+describe("pattern expression", () => {
+  const fileIn = async (artefacts, pattern) => {
+    const artefact = artefacts.find(({ name }) => pattern.test(name));
+    return [sourceOf(artefact.name, await artefact.bytes())];
+  };
+  const weightsOf = (valueAt) => [
+    sourceOf(
+      "weights.nii",
+      encodeNifti(
+        grid,
+        Float32Array.from({ length: 210 }, (_, j) => valueAt(j)),
+      ),
+    ),
+  ];
+  const quick = { score: "score", permutations: 0 };
+
+  test("a frozen decoder gives its training fit at home, and its weight map gives the same elsewhere", async () => {
+    const options = { target: "score", covariates: "age", permutations: 0, repeats: 1, curves: false };
+    const { artefacts } = await runAnalysis(decodeAnalysis, filesOf(1), options);
+    const [model, weights] = [await fileIn(artefacts, /^model/), await fileIn(artefacts, /^weights/)];
+    const home = (await runAnalysis(applyAnalysis, { ...filesOf(1), model }, { permutations: 0 })).result;
+    expect(home.r).toBeCloseTo(home.training.circularR, 5);
+    const frozen = (await runAnalysis(applyAnalysis, { ...filesOf(2), model }, quick)).result;
+    const published = (await runAnalysis(applyAnalysis, { ...filesOf(2), weights }, { ...quick, covariates: "age" }))
+      .result;
+    expect(frozen.ci[0]).toBeGreaterThan(0.5);
+    expect(published.r).toBeCloseTo(frozen.r, 6);
+    for (const result of [frozen, published]) {
+      expect(JSON.stringify((await applyAnalysis.load()).present(result))).not.toMatch(/NaN|undefined|region/);
+    }
+  });
+
+  test("each measure is what its name says, over the features with a weight", async () => {
+    const { maps, score } = simulated({ people: 40, features: 210, planted: 12, seed: 2 });
+    const w = Array.from({ length: 100 }, (_, j) => (j % 7) - 2);
+    const { result } = await runAnalysis(
+      applyAnalysis,
+      { ...filesOf(2), weights: weightsOf((j) => w[j] ?? Number.NaN) },
+      quick,
+    );
+    const parts = maps.map((map) => map.slice(0, 100));
+    const dots = parts.map((map) => map.reduce((sum, value, j) => sum + value * w[j], 0));
+    const levels = parts.map((map) => map.reduce((a, b) => a + b));
+    const [sy, sg, gy] = [pearson(dots, score), pearson(dots, levels), pearson(levels, score)];
+    expect(result.r).toBeCloseTo(sy, 6);
+    expect(result.expression.cosine.r).toBeCloseTo(
+      pearson(
+        dots.map((each, i) => each / Math.hypot(...parts[i])),
+        score,
+      ),
+      6,
+    );
+    expect(result.expression.pearson.r).toBeCloseTo(
+      pearson(
+        parts.map((map) => pearson(map, w)),
+        score,
+      ),
+      6,
+    );
+    expect(result.expression.givenGlobal.r).toBeCloseTo((sy - sg * gy) / Math.sqrt((1 - sg ** 2) * (1 - gy ** 2)), 6);
+  });
+
+  test("uniform weights are the global signal, and have no Pearson score", async () => {
+    const { result } = await runAnalysis(applyAnalysis, { ...filesOf(2), weights: weightsOf(() => 2) }, quick);
+    expect(result.expression).toMatchObject({ pearson: undefined, weightBalance: 1, givenGlobal: { r: 0 } });
+    expect((await applyAnalysis.load()).present(result).headline[2]).toContain("global signal explains");
+  });
+
+  test("needs one source of weights, and some weight", async () => {
+    await expect(runAnalysis(applyAnalysis, filesOf(2), quick)).rejects.toMatchObject({ code: "missing-option" });
+    const empty = runAnalysis(applyAnalysis, { ...filesOf(2), weights: weightsOf(() => 0) }, quick);
+    await expect(empty).rejects.toMatchObject({ code: "model-mismatch" });
   });
 });

@@ -14,18 +14,23 @@ import { drawsFor, TAILS } from "../correlate/prepare.js";
 import { rowsFor } from "../correlate/ranks.js";
 import { meanSignal, testSignal } from "../correlate/signal.js";
 import { applyOptions } from "./descriptor.js";
+import { associationsOf, express } from "./expression.js";
 import type { ApplyResult } from "./result.js";
+import type { WeightMap } from "./weight-map.js";
 
+type Applied = FrozenModel | WeightMap;
 export type ApplyOptions = Options<typeof applyOptions>;
 
 /** With more of the region missing than this, it is no longer the model that is being tested. */
 const MOST_LACKING = 0.1;
+/** A published map was made under another mask, so some loss is usual. */
+const MOST_LACKING_OF_MAP = 0.5;
 
 const mismatch = (culprit: string, problem: string, fix: string) =>
   new InputError("model-mismatch", { culprit, problem, fix });
 
 /** The model's design, but for the columns that are named anew. */
-export function designFor({ design }: FrozenModel, settings: Settings<typeof applyOptions>): DesignOptions {
+export function designFor({ design }: Applied, settings: Settings<typeof applyOptions>): DesignOptions {
   const score = settings.score ?? design.score;
   const renamed = settings.covariates !== undefined || settings.formula !== undefined;
   const { covariates, formula } = renamed ? settings : design;
@@ -59,7 +64,7 @@ function checkCohort(frozen: FrozenModel, study: Study): void {
 }
 
 /** A group's sign is only the same when the groups come in the same order. */
-function checkGroups({ design: { groups } }: FrozenModel, model: Model): void {
+function checkGroups({ design: { groups } }: Applied, model: Model): void {
   if (model.test === "f")
     throw mismatch(model.name, `"${model.name}" has more than two levels.`, "Pick two with --where.");
   if (!groups || groups.join().toLowerCase() === model.groups?.join().toLowerCase()) return;
@@ -71,14 +76,15 @@ function checkGroups({ design: { groups } }: FrozenModel, model: Model): void {
 }
 
 function warningsFor(
-  frozen: FrozenModel,
+  frozen: Applied,
   study: Study,
   settings: Settings<typeof applyOptions>,
   lacking: number,
+  weighted: number,
 ): Warning[] {
   const warnings = [...study.warnings];
-  const share = `${formatCount(lacking)} of the region's ${formatCount(frozen.features.length)} features`;
-  if (lacking > MOST_LACKING * frozen.features.length) {
+  const share = `${formatCount(lacking)} of the ${frozen.analysis === "correlate" ? "region" : "pattern"}'s ${formatCount(weighted)} features`;
+  if (lacking > (frozen.analysis === "weights" ? MOST_LACKING_OF_MAP : MOST_LACKING) * weighted) {
     throw mismatch(
       "--maps",
       `Some of the new maps lack ${share}.`,
@@ -101,23 +107,33 @@ function warningsFor(
 }
 
 export async function apply(
-  frozen: FrozenModel,
+  frozen: Applied,
   cohort: Study,
   options: ApplyOptions = {},
   context: RunContext = {},
 ): Promise<Outcome<ApplyResult>> {
   const finish = startResult("apply", context);
   const settings = resolveOptions(applyOptions, options);
-  checkCohort(frozen, cohort);
+  if (frozen.analysis !== "weights") checkCohort(frozen, cohort);
+  else if (frozen.space !== cohort.space) {
+    throw mismatch(
+      "--weights",
+      "The weights were read for another study.",
+      "Read them with readWeightMap(sources, cohort).",
+    );
+  }
   const design: DesignOptions = { ...designFor(frozen, settings), variance: cohort.binary ? "equal" : "unequal" };
   const { study, models, structure } = designOf(cohort, design);
   const [model] = models;
   checkGroups(frozen, model);
   const missing = new Set(study.lacking);
   const lacking = frozen.features.filter((feature) => missing.has(feature)).length;
-  const warnings = warningsFor(frozen, study, settings, lacking);
+  const outside = frozen.analysis === "weights" ? frozen.outside : 0;
+  const lost = outside + frozen.features.filter((feature, at) => missing.has(feature) && frozen.weights[at]).length;
+  const warnings = warningsFor(frozen, study, settings, lost, outside + frozen.weights.filter(Boolean).length);
 
-  const signal = meanSignal(await rowsFor(study, design, context), frozen.features, frozen.weights);
+  const expressed = frozen.analysis === "correlate" ? undefined : express(study.rows, frozen, missing);
+  const signal = expressed?.dot ?? meanSignal(await rowsFor(study, design, context), frozen.features, frozen.weights);
   const { shuffler, draws } = drawsFor(models, structure, settings);
   const test = { methods: [], tail: TAILS[settings.tail], shuffler, draws, clusterP: 0 };
   // Under the rank method the region's score is already a sum of ranks, as it was in training.
@@ -129,6 +145,7 @@ export async function apply(
     formula: design.formula,
   };
   const result: ApplyResult = {
+    source: expressed && (frozen.analysis === "decode" ? "decoder" : "weights"),
     subjects: study.ids.length,
     features: frozen.features.length - lacking,
     score: model.name,
@@ -138,6 +155,7 @@ export async function apply(
     p,
     ...cohensD(model, r, ci),
     training: frozen.training,
+    expression: expressed && { ...associationsOf(expressed, model, structure), lost },
     dropped: study.dropped,
     ids: study.ids,
     points: { brain: [...signal], score: adjustedScore(model) },
@@ -151,6 +169,11 @@ export async function apply(
       warnings,
     ),
   };
+  if (expressed) {
+    const measures = ["dot", "cosine", "pearson", "global"] as const;
+    const rows = () => study.ids.map((id, i) => [id, model.score[i], ...measures.map((name) => expressed[name][i])]);
+    return { result, artefacts: [tableArtefact("pattern_scores.tsv", ["participant_id", "score", ...measures], rows)] };
+  }
   const rows = () => study.ids.map((id, i) => [id, model.score[i], signal[i]]);
   return { result, artefacts: [tableArtefact("region_scores.tsv", ["participant_id", "score", "region_score"], rows)] };
 }

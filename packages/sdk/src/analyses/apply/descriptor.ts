@@ -23,12 +23,17 @@ export const applyOptions = {
   seed,
 } as const satisfies OptionSpecs;
 
-// The model fixes the features and how the maps are prepared.
+// A model fixes the features and how the maps are prepared, and a weight map is its own mask.
 const { mask: _mask, mesh: _mesh, ...cohortInputs } = studyInputs;
 const { minPeople: _minPeople, smooth: _smooth, features: _features, ...readingOptions } = studyOptions;
 
 const inputs = {
-  model: { holds: "folder", required: true, description: "The --out folder of an earlier analysis, or its model.json" },
+  model: { holds: "folder", description: "The --out folder of correlate or decode, or its model.json" },
+  weights: {
+    holds: "maps",
+    many: true,
+    description: "A published weight map, in place of --model (for surfaces, L,R)",
+  },
   ...cohortInputs,
 } as const satisfies InputSpecs;
 
@@ -36,7 +41,7 @@ const options = { ...applyOptions, ...readingOptions } as const satisfies Option
 
 export const applyAnalysis: Analysis<typeof inputs, typeof options> = {
   name: "apply",
-  description: "Test a frozen region, unchanged, in a new cohort",
+  description: "Test a frozen region, a decoder or a weight map, unchanged, in a new cohort",
   example: 'truer apply --model results --maps "new/*.nii.gz" --table new/participants.tsv --score anxiety',
   inputs,
   options,

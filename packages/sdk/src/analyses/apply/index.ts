@@ -6,10 +6,20 @@ import type { Study } from "../../study/study.js";
 import type { FrozenModel } from "../correlate/frozen-model.js";
 import type { ApplyOptions } from "./apply.js";
 import type { ApplyResult } from "./result.js";
+import type { WeightMap } from "./weight-map.js";
 
-export type { ApplyOptions, ApplyResult, FrozenModel };
+export type { ApplyOptions, ApplyResult, FrozenModel, WeightMap };
 
-/** Reads the model.json that `correlate` froze, alone or among the other files of its folder. */
+/** Reads a published weight map onto a cohort's features, to be given to `apply` with that cohort. */
+export async function readWeightMap(
+  sources: readonly Source[],
+  cohort: Study,
+  options?: LoadOptions,
+): Promise<WeightMap> {
+  return (await import("./weight-map.js")).readWeightMap(sources, cohort, options);
+}
+
+/** Reads the model.json that `correlate` or `decode` froze, alone or among the other files of its folder. */
 export async function readModel(sources: readonly Source[]): Promise<FrozenModel> {
   return (await import("./read-model.js")).readModel(sources);
 }
@@ -25,14 +35,14 @@ export async function loadCohort(
 }
 
 /**
- * Tests a frozen region, unchanged, in a cohort.
+ * Tests a frozen region, a decoder or a weight map, unchanged, in a cohort.
  *
  * @example
  * const model = await readModel(await findSources(["results/model.json"]));
  * const { result } = await apply(model, await loadCohort(model, { maps, table }));
  */
 export async function apply(
-  model: FrozenModel,
+  model: FrozenModel | WeightMap,
   cohort: Study,
   options?: ApplyOptions,
   context?: RunContext,

@@ -40,7 +40,7 @@ export async function readModel(sources: readonly Source[]): Promise<FrozenModel
     throw new InputError("no-model", {
       culprit: "--model",
       problem: `--model holds ${source ? "more than one" : "no"} ${MODEL_NAME}.`,
-      fix: "Give the folder that truer correlate --out wrote. An F test freezes no model.",
+      fix: "Give the --out folder of correlate or decode. An F test, or a decoder of over two classes, freezes no model.",
     });
   }
   const { document } = await readDocument(source, MODEL_FORMAT);

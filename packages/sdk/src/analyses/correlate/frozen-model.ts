@@ -1,4 +1,4 @@
-// The region picked from everyone, stored so that a new cohort can test it unchanged. It holds no participant's data.
+// The region or decoder learnt from everyone, stored so that a new cohort can test it unchanged.
 import type { Layout } from "../../formats/layout.js";
 import { type Artefact, textArtefact } from "../../formats/source.js";
 import { flag, type Infer, list, number, object, oneOf, optional, text } from "../../registry/schema.js";
@@ -12,7 +12,7 @@ export const MODEL_FORMAT = 1;
 export const MODEL_NAME = "model.json";
 
 export const frozenModelSchema = object({
-  analysis: oneOf(["correlate"]),
+  analysis: oneOf(["correlate", "decode"]),
   formatVersion: number(),
   version: text(),
   design: object({
@@ -35,29 +35,44 @@ export const frozenModelSchema = object({
 
 export type FrozenModel = Infer<typeof frozenModelSchema>;
 
-export function freeze(study: Study, { effect, model, estimates }: Analysed, settings: CorrelateSettings): Artefact[] {
-  const { circular, heldOut } = effect;
-  if (!estimates || !circular) return [];
-  const { score, covariates, formula, oneSample, method, site, family, select } = settings;
-  const frozen = (): FrozenModel => ({
-    analysis: "correlate",
+type Learnt = Pick<FrozenModel, "analysis" | "design" | "training" | "features" | "weights">;
+
+/** Stores what was learnt beside the space and preparation of the study that it was learnt from. */
+export function frozenArtefact(study: Study, learnt: () => Learnt): Artefact {
+  const frozen = ({ analysis, design, training, features, weights }: Learnt): FrozenModel => ({
+    analysis,
     formatVersion: MODEL_FORMAT,
     version,
-    design: { score: score?.[0], covariates, formula, oneSample, method, groups: model.groups, site, family },
+    design,
     maps: {
       binary: study.binary,
       paired: Boolean(study.paired),
       zeroIsData: study.minPeople !== undefined,
       smooth: study.smooth,
     },
-    training: { subjects: study.ids.length, select, circularR: circular.r, heldOutR: heldOut?.r },
+    training,
     layout: study.space.layout,
     elements: [...runsOf(study.space.elements)],
-    features: [...estimates.region.features],
-    weights: [...estimates.region.signs],
+    features,
+    weights,
   });
   const plain = (_: string, value: unknown) => (value instanceof Int32Array ? [...value] : value);
-  return [textArtefact(MODEL_NAME, () => `${JSON.stringify(frozen(), plain)}\n`)];
+  return textArtefact(MODEL_NAME, () => `${JSON.stringify(frozen(learnt()), plain)}\n`);
+}
+
+export function freeze(study: Study, { effect, model, estimates }: Analysed, settings: CorrelateSettings): Artefact[] {
+  const { circular, heldOut } = effect;
+  if (!estimates || !circular) return [];
+  const { score, covariates, formula, oneSample, method, site, family, select } = settings;
+  return [
+    frozenArtefact(study, () => ({
+      analysis: "correlate",
+      design: { score: score?.[0], covariates, formula, oneSample, method, groups: model.groups, site, family },
+      training: { subjects: study.ids.length, select, circularR: circular.r, heldOutR: heldOut?.r },
+      features: [...estimates.region.features],
+      weights: [...estimates.region.signs],
+    })),
+  ];
 }
 
 const INDEX_LISTS = ["vertices", "voxels", "from", "to"];

@@ -88,7 +88,12 @@ const correction = object({
 });
 
 export const trainingSchema = object(
-  { subjects: number(), select: text(), circularR: number(), heldOutR: optional(number()) },
+  {
+    subjects: number(),
+    select: text("The rule that picked the region, or the decoder's model"),
+    circularR: optional(number("Absent for a decoder of classes")),
+    heldOutR: optional(number()),
+  },
   "The analysis that froze the region",
 );
 

@@ -1,0 +1,54 @@
+// How strongly each map expresses a fixed pattern, and how much of that is the map's overall level.
+import type { Model } from "../../design/model.js";
+import type { Structure } from "../../design/structure.js";
+import type { Rows } from "../../engine/tiles.js";
+import { fisherInterval } from "../../stats/intervals.js";
+import { centred, lengthOf, meanOf, orthonormalise, type Vector } from "../../stats/linear.js";
+import { errorOf } from "../correlate/effect-size.js";
+import type { FrozenModel } from "../correlate/frozen-model.js";
+import { signalR } from "../correlate/signal.js";
+import { balanceOf } from "../decode/global-signal.js";
+
+/** Over the features that both have. An angle with a vector of no length is NaN. */
+export function express(rows: Rows, pattern: Pick<FrozenModel, "features" | "weights">, missing: Set<number>) {
+  const features = Int32Array.from(pattern.features.filter((feature) => !missing.has(feature)));
+  const weights = Float64Array.from(pattern.weights.filter((_, at) => !missing.has(pattern.features[at])));
+  const [length, spread, level] = [lengthOf(weights), lengthOf(centred(weights)), meanOf(weights)];
+  const [dot, cosine, pearson, global] = [0, 1, 2, 3].map(() => new Float64Array(rows.length));
+  for (const [person, row] of rows.entries()) {
+    let [both, sum, squares] = [0, 0, 0];
+    for (let j = 0; j < features.length; j++) {
+      const value = row[features[j]];
+      both += weights[j] * value;
+      sum += value;
+      squares += value * value;
+    }
+    const centredSquares = squares - sum ** 2 / features.length;
+    const varies = centredSquares > 1e-12 * squares && spread > 1e-6 * length;
+    dot[person] = both;
+    global[person] = sum / features.length;
+    cosine[person] = both / (length * Math.sqrt(squares));
+    pearson[person] = varies ? (both - level * sum) / (spread * Math.sqrt(centredSquares)) : Number.NaN;
+  }
+  return { dot, cosine, pearson, global, weights };
+}
+
+export function associationsOf(
+  { dot, cosine, pearson, global, weights }: ReturnType<typeof express>,
+  model: Model,
+  structure: Structure,
+) {
+  const measure = (signal: Vector, given = model, extra = 0) => {
+    const r = signalR(signal, given);
+    return { r, ci: fisherInterval(r, errorOf(model, structure, extra)) };
+  };
+  const ifDefined = (signal: Vector) => (signal.every(Number.isFinite) ? measure(signal) : undefined);
+  const basis = [...model.basis, ...orthonormalise([centred(global)], model.basis)];
+  return {
+    cosine: ifDefined(cosine),
+    pearson: ifDefined(pearson),
+    global: measure(global),
+    givenGlobal: measure(dot, { ...model, basis, probes: orthonormalise(model.probes, basis) }, 1),
+    weightBalance: balanceOf(weights),
+  };
+}

@@ -1,0 +1,120 @@
+import type { RunContext } from "../../context.js";
+import type { Artefact } from "../../formats/source.js";
+import { tableArtefact } from "../../formats/tables/write.js";
+import { type Options, resolveOptions } from "../../registry/options.js";
+import { type Outcome, startResult } from "../../registry/result.js";
+import type { Atlas } from "../../study/atlas.js";
+import { featureKind } from "../../study/place.js";
+import type { Roi } from "../../study/roi.js";
+import { allocateRows } from "../../study/rows.js";
+import type { Study } from "../../study/study.js";
+import { writeFeatures } from "../../study/write.js";
+import { frozenArtefact } from "../correlate/frozen-model.js";
+import { decodeOptions } from "./descriptor.js";
+import { type Setup, setUp } from "./design/setup.js";
+import { decodeRegions } from "./regions.js";
+import type { DecodeResult } from "./result.js";
+import { planSearchlight } from "./searchlight.js";
+import { decodeWhole } from "./whole-pattern.js";
+
+export type DecodeOptions = Options<typeof decodeOptions> & {
+  /** Also decodes within each of its regions, unless `roi` is given. */
+  atlas?: Atlas;
+  /** Decodes from these features alone. */
+  roi?: Roi;
+};
+
+function rowsWithin({ rows, binary }: Study, { features }: Roi) {
+  const narrow = allocateRows(rows.length, features.length, binary);
+  for (const [at, row] of narrow.entries()) for (let j = 0; j < row.length; j++) row[j] = rows[at][features[j]];
+  return narrow;
+}
+
+/** Only a decoder with one score for each map can be frozen. */
+function freeze(setup: Setup, result: DecodeResult, weights: Float32Array, wholeFit: number, roi?: Roi): Artefact {
+  const { study, name, levels, settings } = setup;
+  const { covariates, site, family, model } = settings;
+  return frozenArtefact(study, () => ({
+    analysis: "decode",
+    design: {
+      score: name,
+      covariates,
+      oneSample: false,
+      method: "pearson",
+      groups: levels.length ? levels : undefined,
+      site,
+      family,
+    },
+    training: {
+      subjects: result.samples,
+      select: model,
+      circularR: levels.length ? undefined : wholeFit,
+      heldOutR: result.heldOut.r,
+    },
+    features: [...(roi?.features ?? weights.keys())],
+    weights: Array.from(weights, (weight) => Number(weight.toPrecision(9))),
+  }));
+}
+
+export async function decode(
+  given: Study,
+  options: DecodeOptions,
+  context: RunContext = {},
+): Promise<Outcome<DecodeResult>> {
+  const finish = startResult("decode", context);
+  const { atlas, roi, ...rest } = options;
+  const setup = setUp(given, resolveOptions(decodeOptions, rest), (study) => ({
+    rows: roi ? rowsWithin(study, roi) : study.rows,
+    global: study.globalSignal,
+  }));
+  const { study, settings, levels, grouping, warnings } = setup;
+  const space = roi ? { ...study.space, elements: roi.features.map((at) => study.space.elements[at]) } : study.space;
+  const search = settings.searchlight === undefined ? undefined : planSearchlight(setup, space, settings.searchlight);
+
+  const regions = atlas && !roi ? await decodeRegions(setup, atlas, context) : undefined;
+  const { findings, weights, wholeFit, unconverged } = await decodeWhole(setup, context);
+  const light = await search?.(context);
+  if (unconverged) {
+    const message =
+      "Some fits stopped before they converged. The held-out figures are still honest, but may be a little low.";
+    warnings.push({ code: "not-converged", message });
+  }
+  const result: DecodeResult = {
+    samples: study.ids.length,
+    features: space.elements.length,
+    featureKind: featureKind(space),
+    target: setup.name,
+    classes: levels,
+    covariates: setup.covariateNames,
+    roi: roi?.name,
+    groups: { unit: grouping.unit, count: grouping.structure.units.length },
+    foldCount: setup.firstFolds.length,
+    ...findings,
+    regions,
+    searchlight: light?.summary,
+    dropped: study.dropped,
+    ids: study.ids,
+    ...finish(settings, warnings),
+  };
+
+  const layers: Record<string, Float32Array> = {};
+  const written: Record<string, Float32Array> = {};
+  for (const [column, { filter, raw, pattern }] of weights.entries()) {
+    const suffix = weights.length > 1 ? `_${column + 1}` : "";
+    Object.assign(written, { [`weights${suffix}`]: raw, [`pattern${suffix}`]: pattern });
+    if (!column) Object.assign(layers, { filter, pattern });
+  }
+  if (light) {
+    Object.assign(layers, { searchlight: light.values, passed: light.passed });
+    Object.assign(written, { searchlight: light.values }, light.p && { searchlight_p_fwe: light.p });
+  }
+  const { observed, predicted } = findings.points;
+  const named = (value: number) => (levels.length ? levels[value] : value);
+  const rows = () => study.ids.map((id, i) => [id, named(observed[i]), named(predicted[i])]);
+  const artefacts = [
+    tableArtefact("predictions.tsv", ["id", "observed", "predicted"], rows),
+    ...Object.entries(written).flatMap(([stem, values]) => writeFeatures({ ...study, space }, stem, values)),
+    ...(weights.length === 1 ? [freeze(setup, result, weights[0].raw, wholeFit, roi)] : []),
+  ];
+  return { result, maps: { space, layers }, artefacts };
+}

@@ -1,0 +1,264 @@
+// From a study and options to a problem and its folds, or a refusal before anything is computed.
+import { codeTerm } from "../../../design/coding.js";
+import { completeCases } from "../../../design/design.js";
+import { hypothesesOf } from "../../../design/terms.js";
+import { InputError, type Warning } from "../../../errors.js";
+import { categoryOf, findColumn, variableOf } from "../../../formats/tables/columns.js";
+import { badOption, type Settings } from "../../../registry/options.js";
+import { type Folds, makeFolds } from "../../../resampling/folds.js";
+import { centred, orthonormalise, residualOf, unitResidual, type Vector } from "../../../stats/linear.js";
+import type { Study } from "../../../study/study.js";
+import { countOf, formatCount, listOf } from "../../../wording.js";
+import type { decodeOptions } from "../descriptor.js";
+import type { ModelName, Problem } from "../problem.js";
+import { workOf } from "../split.js";
+import { type Grouping, groupColumnsOf, groupingOf, ordersOf } from "./grouping.js";
+
+type Given = Settings<typeof decodeOptions>;
+
+const [LEAST_SAMPLES, MOST_SAMPLES] = [8, 4000];
+const MOST_CLASSES = 100;
+const MOST_PENALTIES = 100;
+/** The lasso holds every prepared value in the kernel. */
+const MOST_LASSO_VALUES = 2 ** 29;
+const MOST_PICKS = 2 ** 24;
+const MOST_RUN_FOLDS = 20;
+/** Multiply-adds that the default repeats may take. */
+const CHEAP = 2e10;
+
+export const neededBy = ({ target, covariates = [], run, subject, site }: Given): string[] =>
+  [target, ...covariates, run, subject, site].filter((name) => name !== undefined);
+
+const refuse = (code: string, culprit: string, problem: string, fix: string) =>
+  new InputError(code, { culprit, problem, fix });
+
+function targetOf({ table }: Study, settings: Given) {
+  const column = findColumn(table, settings.target);
+  const { name } = column;
+  const variable = settings.categorical ? categoryOf(column, table) : variableOf(column, table);
+  const distinct = new Set(variable.kind === "number" ? variable.values : variable.codes).size;
+  if (distinct < 2)
+    throw refuse("constant-column", name, `"${name}" is the same in every sample.`, "Choose a target that varies.");
+  if (variable.kind === "number" && distinct > 2) return { name, levels: [], values: variable.values };
+  const { levels, codes } = variable.kind === "category" ? variable : categoryOf(column, table);
+  if (levels.length > MOST_CLASSES) {
+    const problem = `"${name}" has ${formatCount(levels.length)} classes; the limit is ${MOST_CLASSES}.`;
+    throw refuse("too-many-levels", name, problem, "Check that it is the column you meant, or merge rare classes.");
+  }
+  return { name, levels, values: Float64Array.from(codes) };
+}
+
+function modelOf({ model, penalties }: Given, classes: number): ModelName {
+  if (!classes && (model === "lda" || model === "mean")) {
+    throw badOption(
+      "model",
+      model,
+      "ridge, map, lasso or svr for a score, or --categorical if its numbers name classes",
+    );
+  }
+  if (penalties && (["map", "lda", "mean"].includes(model) || !penalties.length || penalties.length > MOST_PENALTIES)) {
+    throw badOption("penalties", penalties.join(), `up to ${MOST_PENALTIES} values, for ridge, lasso, svr or svm`);
+  }
+  return model === "svr" || model === "svm" ? (classes ? "svm" : "svr") : model;
+}
+
+function topOf(select: string | undefined): number | undefined {
+  if (select === undefined) return undefined;
+  const top = Number(/^top:\s*(\d+)$/i.exec(select)?.[1]);
+  if (top >= 1) return top;
+  throw badOption("select", select, "a count of features, as in top:500");
+}
+
+function checkSize(samples: number, features: number, model: ModelName): void {
+  if (samples < LEAST_SAMPLES || samples > MOST_SAMPLES) {
+    const problem = `There are ${formatCount(samples)} samples; decoding takes ${LEAST_SAMPLES} to ${formatCount(MOST_SAMPLES)}.`;
+    if (samples < LEAST_SAMPLES) throw refuse("too-few-people", "--maps", problem, "Give more maps.");
+    throw refuse(
+      "too-large",
+      "--maps",
+      problem,
+      "Take a part with --where, or give one pattern for each run and condition.",
+    );
+  }
+  if (model !== "lasso" || samples * features <= MOST_LASSO_VALUES) return;
+  const problem = `The lasso holds at most ${formatCount(MOST_LASSO_VALUES)} values, and these maps have ${formatCount(samples * features)}.`;
+  throw refuse("too-large", "--model", problem, "Give a smaller --mask, or use ridge.");
+}
+
+function defaultFolds({ structure, unit, scheme }: Grouping): number {
+  const { units, people } = structure;
+  if (units.length < 2 || (scheme === "groups" && units.length < 4)) {
+    const problem = `The samples come from ${countOf(units.length, unit, unit === "run" ? "runs" : unit === "person" ? "people" : "families")}: too few to train on some and test on others.`;
+    throw refuse(
+      "too-few-groups",
+      `--${unit === "person" ? "subject" : unit}`,
+      problem,
+      "Give data from more of them.",
+    );
+  }
+  // A fold must hold targets that differ, or it has no correlation to add.
+  const most = Math.min(scheme === "groups" ? Math.floor(units.length / 2) : units.length, Math.floor(people / 2));
+  return Math.min(unit === "run" && scheme !== "groups" && units.length <= MOST_RUN_FOLDS ? units.length : 5, most);
+}
+
+/** Refuses folds in which nothing could be learnt or measured, and warns of those that add nothing. */
+function checkFolds(folds: Folds, problem: Omit<Problem, "orders">, name: string, levels: string[]): Warning[] {
+  const { target, classes, unitOf, model, penalties, covariates } = problem;
+  const bad = (text: string, fix: string) => refuse("bad-folds", "--folds", text, fix);
+  const trains = folds.map((tested) => complementOf(tested, target.length));
+  const least = covariates.length + 3;
+  if (trains.some(({ length }) => length < least)) {
+    throw bad(`A fold trains on fewer than ${least} samples.`, "Give more samples, more folds or fewer covariates.");
+  }
+  const tunes = !["lda", "mean", "map"].includes(model) && penalties?.length !== 1;
+  if (tunes && trains.some((train) => train.every((sample) => unitOf[sample] === unitOf[train[0]]))) {
+    throw bad(
+      "A fold trains on a single group, so no penalty can be chosen without a leak.",
+      "Give one value with --penalties, or use --model map.",
+    );
+  }
+  if (!classes) {
+    const flat = folds.filter((tested) => tested.every((sample) => target[sample] === target[tested[0]])).length;
+    if (flat === folds.length) {
+      throw bad(
+        `"${name}" is constant within every test fold, so no correlation can be measured.`,
+        "Give fewer, larger folds.",
+      );
+    }
+    const message = `"${name}" is constant in ${flat} of the ${folds.length} test folds, which can only pull r towards 0.`;
+    return flat ? [{ code: "constant-in-fold", message }] : [];
+  }
+  const known = trains.map((train) => new Set(train.map((sample) => target[sample])));
+  const quoted = (keep: (own: number) => boolean) =>
+    listOf(levels.filter((_, own) => keep(own)).map((level) => `"${level}"`));
+  const never = quoted((own) =>
+    folds.every((tested, fold) => !known[fold].has(own) || tested.every((i) => target[i] !== own)),
+  );
+  if (never) {
+    const text = `No fold both trains and tests on ${never}, so it could never be predicted.`;
+    throw refuse(
+      "class-missing",
+      name,
+      text,
+      "Leave it out with --where, or give samples of it from other runs or people.",
+    );
+  }
+  const sometimes = quoted((own) => known.some((each) => !each.has(own)));
+  const message = `Some training folds lack ${sometimes}. There its samples count as errors.`;
+  return sometimes ? [{ code: "class-missing", message }] : [];
+}
+
+export function complementOf(tested: readonly number[], samples: number): number[] {
+  const held = new Set(tested);
+  return Array.from({ length: samples }, (_, sample) => sample).filter((sample) => !held.has(sample));
+}
+
+function warningsOf({ sameOrder, distinct }: Grouping, draws: number): Warning[] {
+  const warnings: Warning[] = [];
+  if (sameOrder) {
+    const message =
+      "Every run has its targets in the same order. A drift that the runs share would then pass for decoding, and no test can tell them apart.";
+    warnings.push({ code: "same-order", message });
+  }
+  if (draws && distinct < 100) {
+    warnings.push({
+      code: "few-shuffles",
+      message: `The groups allow only ${countOf(distinct, "rearrangement")}, so p cannot be small.`,
+    });
+  }
+  return warnings;
+}
+
+function checkSeparable(target: Vector, classes: number, basis: Vector[], name: string): void {
+  const indicator = (own: number) => target.map((value) => Number(value === own));
+  const columns = classes ? Array.from({ length: classes }, (_, own) => indicator(own)) : [target];
+  if (columns.every((column) => unitResidual(column, basis))) return;
+  const problem = `The covariates fully determine ${classes > 2 ? "a class of " : ""}"${name}", so nothing is left to predict.`;
+  throw refuse("collinear-design", name, problem, "Leave the covariate or the site out.");
+}
+
+export function setUp(given: Study, settings: Given, narrow: (study: Study) => Pick<Problem, "rows" | "global">) {
+  const study = completeCases(given, neededBy(settings));
+  const { table } = study;
+  const { rows, global } = narrow(study);
+  checkSize(rows.length, rows[0]?.length ?? 0, settings.model);
+  const { name, levels, values: target } = targetOf(study, settings);
+  const classes = levels.length;
+  const model = modelOf(settings, classes);
+  const [{ adjusted }] = hypothesesOf({ score: [name], covariates: settings.covariates, site: settings.site });
+  const terms = adjusted.map((term) => codeTerm(term, table, false));
+  const covariates = [target.map(() => 1), ...terms.flatMap(({ columns }) => columns.map(({ values }) => values))];
+  const basis = orthonormalise(covariates);
+  checkSeparable(target, classes, basis, name);
+
+  const grouping = groupingOf(table, groupColumnsOf(table, settings), target);
+  const { structure, unit } = grouping;
+  const unitOf = new Int32Array(rows.length);
+  for (const [at, members] of structure.units.entries()) for (const sample of members) unitOf[sample] = at;
+  const top = topOf(settings.select);
+  const isSlow = top !== undefined || ["lasso", "svr", "svm"].includes(model);
+  const usualDraws = isSlow ? 199 : 999;
+  const permutations = settings.permutations ?? usualDraws;
+  if (top && Math.min(top, rows[0].length) * permutations > MOST_PICKS) {
+    throw badOption(
+      "select",
+      settings.select,
+      `at most ${formatCount(Math.floor(MOST_PICKS / permutations))} features, or fewer --permutations`,
+    );
+  }
+  const innerFolds = settings.innerFolds ?? (model === "ridge" && unit === "sample" ? undefined : 5);
+  const { scale, penalties, shrinkage, seed } = settings;
+  const exchangeable = classes ? target : residualOf(target, basis);
+  const unshuffled = {
+    rows,
+    target,
+    exchangeable,
+    classes,
+    covariates,
+    global: centred(global),
+    unitOf,
+    model,
+    scale,
+    top,
+    penalties,
+    innerFolds,
+    shrinkage,
+  };
+
+  const usualFolds = settings.folds === undefined || structure.units.length < 2 ? defaultFolds(grouping) : 5;
+  const count = settings.folds ?? String(usualFolds);
+  // The default ignores --permutations, so that skipping the test does not change the estimate.
+  const affordable = [20, 5].find((times) => times * Number(count) * workOf(unshuffled, usualDraws) <= CHEAP) ?? 1;
+  const wanted = Number(count) === structure.units.length ? 1 : (settings.repeats ?? affordable);
+  const { folds, repeats } = makeFolds({ folds: count, repeats: wanted, seed }, table, structure);
+  const warnings = [
+    ...study.warnings,
+    ...checkFolds(folds, unshuffled, name, levels),
+    ...warningsOf(grouping, permutations),
+  ];
+  const problem: Problem = { ...unshuffled, orders: ordersOf(grouping, seed, permutations) };
+  return {
+    study,
+    name,
+    levels,
+    covariateNames: terms.map((term) => term.name),
+    grouping,
+    problem,
+    folds,
+    /** The folds of the first repeat. */
+    firstFolds: folds.slice(0, folds.length / repeats),
+    warnings,
+    settings: {
+      ...settings,
+      ...grouping.columns,
+      model,
+      folds: count,
+      repeats,
+      innerFolds,
+      permutations,
+      scheme: grouping.scheme,
+    },
+  };
+}
+
+export type Setup = ReturnType<typeof setUp>;

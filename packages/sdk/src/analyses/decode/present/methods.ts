@@ -1,0 +1,61 @@
+import { countOf, formatCount, listOf } from "../../../wording.js";
+import { sentences } from "../../correlate/present/words.js";
+import type { DecodeResult } from "../result.js";
+import { featuresOf, MODEL_NAMES, PENALTY_NAMES, UNITS } from "./words.js";
+
+const HAUFE =
+  "Haufe, S., Meinecke, F., Görgen, K., Dähne, S., Haynes, J.-D., Blankertz, B., & Bießmann, F. (2014). On the interpretation of weight vectors of linear models in multivariate neuroimaging. NeuroImage, 87, 96–110.";
+const KRIEGESKORTE =
+  "Kriegeskorte, N., Goebel, R., & Bandettini, P. (2006). Information-based functional brain mapping. Proceedings of the National Academy of Sciences, 103(10), 3863–3868.";
+
+function drawsOf({ settings: { scheme, run, family, site } }: DecodeResult): string {
+  const block = run ? "run" : "person";
+  if (scheme === "swap") return `swapped whole sequences of targets between ${UNITS[block]}`;
+  if (scheme === "shift") return `shifted the targets circularly within each ${block}`;
+  if (scheme === "groups") return "exchanged targets between whole groups";
+  return `shuffled the targets${family ? ", keeping families whole" : ""}${site ? `, within each ${site}` : ""}`;
+}
+
+function tuningOf({
+  settings: { model, penalties, innerFolds, shrinkage },
+  penalty,
+}: DecodeResult): string | undefined {
+  if (model === "lda") return `The covariance was shrunk by ${shrinkage}.`;
+  if (!penalty) return undefined;
+  if (penalties?.length === 1) return `${PENALTY_NAMES[model]} was fixed at ${penalties[0]}.`;
+  const inner = innerFolds ? `up to ${innerFolds} inner folds` : "leave-one-out error";
+  return `The penalty ${PENALTY_NAMES[model]} was chosen by ${inner} within each training share.`;
+}
+
+export function methodsOf(result: DecodeResult) {
+  const { settings, covariates, groups, classes, searchlight, regions } = result;
+  const steps = [
+    covariates.length && `removal of ${listOf(covariates, 20)}`,
+    settings.scale && "scaling of each feature",
+    settings.select && `selection of features (${settings.select})`,
+  ].filter((step) => typeof step === "string");
+  const methods = [
+    sentences(
+      `We predicted ${result.target} from ${featuresOf(result, result.features)} in ${countOf(result.samples, "sample")} with ${MODEL_NAMES[settings.model]}.`,
+      `Cross-validation used ${result.foldCount} folds${settings.repeats > 1 ? `, repeated ${settings.repeats} times` : ""}${groups.unit === "sample" ? "" : `, that kept each of the ${formatCount(groups.count)} ${UNITS[groups.unit]} whole`}.`,
+      steps.length && `The ${listOf(steps)} used the training samples only.`,
+      tuningOf(result),
+      classes.length
+        ? "Accuracy is balanced: the mean, over classes, of the share of held-out samples classed correctly."
+        : "Held-out scores were divided by their training SD, centred within each fold, and pooled into one correlation.",
+      `Its interval is ${classes.length ? "Wilson's" : "Fisher's"}, or wider where a jackknife over ${UNITS[groups.unit]} asked for it, stretched by 1.4 because folds share training data.`,
+      settings.permutations &&
+        `The one-sided p comes from ${formatCount(settings.permutations)} draws (seed ${settings.seed}) that ${drawsOf(result)} and repeated every step.`,
+      "Baselines were measured in the same folds. Weights were turned into patterns following Haufe et al. (2014).",
+    ),
+    sentences(
+      regions && `The decoder was also run within each of ${countOf(regions.rows.length, "region")}.`,
+      searchlight &&
+        `A searchlight (Kriegeskorte et al., 2006) of radius ${settings.searchlight} mm used ${MODEL_NAMES[searchlight.model]}.`,
+      (regions || searchlight) &&
+        `This used the first repeat's folds${settings.permutations ? ", and was corrected by each draw's maximum" : ""}.`,
+      `The analysis used truer ${result.version}.`,
+    ),
+  ];
+  return { methods, references: searchlight ? [HAUFE, KRIEGESKORTE] : [HAUFE] };
+}

@@ -1,0 +1,150 @@
+import type { Block, IntervalsFigure, Tone } from "../../../report/presentation.js";
+import { formatR } from "../../../wording.js";
+import { capitalised, decimal, inUnits, sentences, span } from "../../correlate/present/words.js";
+import type { DecodeResult } from "../result.js";
+import { BASELINE_NAMES, formatter, heldOutValue, measureName, PENALTY_NAMES } from "./words.js";
+
+function estimates(result: DecodeResult): Block {
+  const { training, heldOut, baselines, global, classes, chance } = result;
+  const rows: IntervalsFigure["rows"] = [
+    { label: "Training fit", value: training.value, tone: "biased", note: "no evidence" },
+    ...(training.shuffled === undefined
+      ? []
+      : [{ label: "The same, shuffled", value: training.shuffled, tone: "noise" as const }]),
+    { label: "Held-out", value: heldOutValue(result), ci: heldOut.ci, tone: "honest" },
+    { label: "Given the global signal", ...global.given, tone: "honest" },
+    ...baselines.map(({ name, value, ci }) => ({ label: BASELINE_NAMES[name], value, ci, tone: "neutral" as const })),
+  ];
+  return {
+    kind: "intervals",
+    id: "estimates",
+    caption:
+      "The decoder on its own training samples and on held-out ones, above the baselines. Lines are 95% intervals.",
+    axis: classes.length ? "Balanced accuracy" : `Correlation with ${result.target} (r)`,
+    correlation: true,
+    rows,
+    marks: classes.length ? [{ value: chance, label: "Chance" }] : [],
+  };
+}
+
+function baselineTable(result: DecodeResult): Block {
+  const format = formatter(result);
+  return {
+    kind: "table",
+    id: "baselines",
+    caption: sentences(
+      "Each baseline in the same folds, and the decoder's paired lead over it.",
+      result.covariates.length &&
+        "The covariates predict the whole target; every other row works with what they leave.",
+    ),
+    columns: [
+      { label: "Baseline" },
+      ...[capitalised(`held-out ${measureName(result)}`), "Decoder's lead", "95% CI"].map((label) => ({
+        label,
+        numeric: true,
+      })),
+    ],
+    rows: result.baselines.map(({ name, value, difference, differenceCi }) => [
+      BASELINE_NAMES[name],
+      format(value),
+      format(difference),
+      span(differenceCi, format),
+    ]),
+  };
+}
+
+function predictions({ classes, heldOut, points, target }: DecodeResult): Block {
+  if (heldOut.confusion) {
+    return {
+      kind: "table",
+      id: "confusion",
+      caption: "Held-out samples by their true class (rows) and the class chosen (columns), averaged over repeats.",
+      columns: [{ label: "True class" }, ...classes.map((label) => ({ label, numeric: true }))],
+      rows: heldOut.confusion.map((row, own) => [
+        classes[own],
+        ...row.map((count) => String(Number(count.toFixed(1)))),
+      ]),
+    };
+  }
+  const title = `R² = ${formatR(heldOut.r2 ?? 0)}`;
+  return {
+    kind: "scatter",
+    id: "predictions",
+    detail: true,
+    caption:
+      "Held-out predictions, averaged over repeats. They include each fold's training mean and covariates, so their slope is not the pooled r.",
+    panels: [
+      {
+        title,
+        xAxis: `Observed ${target}`,
+        yAxis: "Predicted",
+        x: points.observed,
+        y: points.predicted,
+        tone: "honest",
+      },
+    ],
+  };
+}
+
+export const performanceBlocks = (result: DecodeResult): Block[] => [
+  estimates(result),
+  baselineTable(result),
+  predictions(result),
+];
+
+function penaltyText({ penalty, settings: { model } }: DecodeResult): Block[] {
+  if (!penalty) return [];
+  const { value, relative, df } = penalty;
+  const text = sentences(
+    `Fitted to all samples, the decoder has ${PENALTY_NAMES[model]} = ${inUnits(value)}.`,
+    relative !== undefined &&
+      `That is ${inUnits(relative)} times the mean eigenvalue, and leaves ${decimal(df ?? 0, 1)} degrees of freedom.`,
+    relative !== undefined && relative >= 100 && "So strong a penalty makes ridge nearly the univariate map.",
+    model === "lasso" && `Weights that are not 0: ${df}.`,
+  );
+  return [{ kind: "text", text }];
+}
+
+export function fitBlocks(result: DecodeResult): Block[] {
+  const { path, learning, penalty, settings } = result;
+  const yAxis = result.classes.length ? "Balanced accuracy" : "Correlation (r)";
+  const blocks = penaltyText(result);
+  const curve = (label: string, tone: Tone, name: "training" | "test" | "shuffled") => ({
+    label,
+    tone,
+    dashed: name === "shuffled",
+    points: path.map((step) => ({ x: step.penalty, y: step[name] })),
+  });
+  if (path.length && penalty) {
+    blocks.push({
+      kind: "curves",
+      id: "penalty-path",
+      caption:
+        "The fit at each penalty. A decoder can fit shuffled targets too, so only the held-out curve is evidence, and its best point is optimistic.",
+      xAxis: `Penalty (${PENALTY_NAMES[settings.model]})`,
+      yAxis,
+      logX: true,
+      series: [
+        curve("Training", "biased", "training"),
+        curve("Training, shuffled", "noise", "shuffled"),
+        curve("Held-out", "honest", "test"),
+      ],
+      marks: [{ value: penalty.value, label: "Chosen" }],
+    });
+  }
+  if (learning.length) {
+    blocks.push({
+      kind: "curves",
+      id: "learning-curve",
+      caption:
+        "Held-out performance when part of each training share is used. A curve that still rises suggests that more data would help.",
+      xAxis: "Training samples",
+      yAxis,
+      series: [
+        { label: "Held-out", tone: "honest", points: learning.map(({ samples, value }) => ({ x: samples, y: value })) },
+      ],
+      marks: [],
+    });
+  }
+  return blocks;
+}

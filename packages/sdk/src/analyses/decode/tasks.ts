@@ -1,0 +1,3 @@
+export { gramTask } from "./gram.js";
+export { searchlightTask } from "./searchlight.js";
+export { splitTask } from "./split.js";

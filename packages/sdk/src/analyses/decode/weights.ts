@@ -1,0 +1,47 @@
+import { centred, dot } from "../../stats/linear.js";
+import type { Fit } from "./models/learner.js";
+import type { Share } from "./share.js";
+
+/** One column's maps, over all the problem's features. */
+export interface Weights {
+  /** For the features as the model saw them. */
+  filter: Float32Array;
+  /** For maps in their own units. */
+  raw: Float32Array;
+  /** Each prepared feature's slope on the decoder's score (Haufe et al., 2014). */
+  pattern: Float32Array;
+}
+
+export function* weightsOf(share: Share, { scores, duals, weights }: Fit): Generator<number, Weights[]> {
+  const { kernel, side, problem, split } = share;
+  const features = share.rows[0].length;
+  const [filters, patterns] = [0, 1].map(() => scores.map(() => new Float64Array(features)));
+  const factors = new Float32Array(features);
+  const slopes = scores.map(centred).map((line) => {
+    const squares = dot(line, line) || 1;
+    return line.map((value) => value / squares);
+  });
+  const jobs = [
+    ...slopes.map((line, column) => ({ line: share.put([line]), into: patterns[column] })),
+    ...(duals ?? []).map((line, column) => ({ line: share.put([line]), into: filters[column] })),
+  ];
+  const out = kernel.reserve(8 * features);
+  yield* share.sweep((data, first, count, scales) => {
+    factors.set(kernel.view(Float32Array, scales, count), first);
+    for (const { line, into } of jobs) {
+      kernel.featureProducts(data, count, side, line, out);
+      into.set(kernel.view(Float64Array, out, count), first);
+    }
+  });
+  const spread = (values: Float64Array) => {
+    if (!split.features) return new Float32Array(values);
+    const all = new Float32Array(problem.rows[0].length);
+    for (const [place, feature] of split.features.entries()) all[feature] = values[place];
+    return all;
+  };
+  return (weights ?? filters).map((given, column) => {
+    const filter = problem.model === "mean" ? centred(given) : given;
+    const raw = filter.map((weight, feature) => (problem.scale ? weight * factors[feature] : weight));
+    return { filter: spread(filter), raw: spread(raw), pattern: spread(patterns[column]) };
+  });
+}
