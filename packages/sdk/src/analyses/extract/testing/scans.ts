@@ -110,7 +110,8 @@ function drawRun(world: World, effects: Float64Array, noise: number, random: Ran
     for (let voxel = 0; voxel < effects.length; voxel++) {
       const shared = state[effects.length + Math.floor(voxel / size)];
       const nuisance = slopes[voxel] * ((2 * image) / images + 5 * position) + (isJolt ? 20 * random.normal() : 0);
-      const signal = 2 * (hard + easy) + (effects[voxel] * (hard - easy)) / 2;
+      // A parcel without an effect has no response at all, which keeps such parcels independent of each other.
+      const signal = effects[voxel] && 2 * (hard + easy) + (effects[voxel] * (hard - easy)) / 2;
       const percent = signal + nuisance + noise * Math.SQRT1_2 * (state[voxel] + shared);
       values[image * effects.length + voxel] = 800 * (1 + percent / 100);
     }
