@@ -43,7 +43,7 @@ function filesTable({ contrasts, sessions, parcels, settings }: ExtractResult): 
       "The same in one session",
       "reliability --test, --retest",
     ],
-    settings.runMaps && ["runs.tsv", "Lists a map for each run and condition", "--table"],
+    settings.runMaps && ["runs.tsv", "Lists a map for each run and condition", "rsa --table"],
     settings.trialMaps && ["trials.tsv", "Lists a map for each trial", "reliability --patterns"],
     parcels && [`parcels/people/${name}.tsv`, "Each person's effect in each parcel", "correlate --maps"],
     parcels && ["parcels/trials", "Each trial's mean in each parcel", "reliability --trials"],
