@@ -31,7 +31,19 @@ test.each([
 
 test("what extract writes is read as it is", async () => {
   const runs = (ending: string) => data("haxby2001", "25mm", `run-*_${ending}`);
-  await truer("extract", "--bold", runs("bold.nii.gz"), "--events", runs("events.tsv"), "--tr", "2.5", "--out", out);
+  await truer(
+    "extract",
+    "--bold",
+    runs("bold.nii.gz"),
+    "--events",
+    runs("events.tsv"),
+    "--mask",
+    data("haxby2001", "25mm", "mask_brain.nii.gz"),
+    "--tr",
+    "2.5",
+    "--out",
+    out,
+  );
   for (const table of ["runs.tsv", "trials.tsv"]) {
     const result = await rsa("--table", join(out, table));
     expect(result).toMatchObject({ subjects: 1, conditions: 8, runs: 12, settings: { distance: "crossnobis" } });

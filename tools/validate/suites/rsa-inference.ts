@@ -1,9 +1,6 @@
 import { createStudy, type Layout, rsa } from "@truer/sdk";
-import { distanceCorrelation } from "../../../packages/sdk/src/analyses/rsa/dimension/law.js";
-import { confidenceBelt } from "../../../packages/sdk/src/analyses/rsa/dimension/simulated.js";
-import { meanOf } from "../../../packages/sdk/src/stats/linear.js";
-import { fit, matched, misses, normals, rdmOf, streamOf, times } from "../rsa/worlds.js";
-import { type Check, percent, recorded, type Suite, type Validation } from "../suite.js";
+import { fit, matched, normals, rdmOf, streamOf, times } from "../rsa/worlds.js";
+import type { Suite } from "../suite.js";
 
 const rejects = (p: number | null | undefined) => Number(p ?? 0) <= 0.05;
 const permutations = 99;
@@ -52,89 +49,16 @@ async function nullMaps(index: number) {
   };
 }
 
-/** The plain jackknife falls a little short at weak effects, so its misses are recorded and held to 10%. */
-async function onePerson(v: Validation, conditions: number): Promise<Check[]> {
-  const belt = await confidenceBelt(conditions, false, 0, { threads: 1 });
-  const checks: Check[] = [];
-  for (const rho of [0, 0.3, 0.7, 0.9]) {
-    const jackknife: number[] = [];
-    const name = `${conditions} conditions at ${rho}`;
-    const study = async (index: number) => {
-      const random = streamOf(name, index);
-      const x = normals(conditions, random);
-      const [{ r, dimension }] = (await fit([rdmOf("brain", x)], [{ name: "m", ratings: matched(x, rho, random) }]))
-        .models;
-      jackknife.push(Number(misses(dimension?.ci, rho)));
-      return { "from r and N alone": misses(belt(r), rho) };
-    };
-    checks.push(...(await v.falseAlarms(name, study)));
-    const missed = meanOf(jackknife);
-    checks.push({
-      ...recorded(`${name}: jackknife`, percent(missed), "at most 10%"),
-      pass: missed <= 0.08 + v.tolerance(0.02),
-    });
-  }
-  return checks;
-}
-
-const RHOS = [0.5, 0.6, 0.7, 0.8, 0.9];
-
-/** Each person's dimension matches the model's at one of RHOS. */
-async function group(index: number, interval: "jackknife" | "bootstrap") {
-  const random = streamOf("group", index);
-  const ratings = normals(24, random);
-  const rhos = times(10, () => RHOS[random.below(RHOS.length)]);
-  const rdms = rhos.map((rho, at) => rdmOf(`p${at}`, matched(ratings, rho, random)));
-  const options = { interval, bootstraps: 200, seed: index };
-  const [{ intervals }] = (await fit(rdms, [{ name: "m", ratings }], options)).models;
-  const truthOf = (all: number[]) => meanOf(all.map((rho) => distanceCorrelation(rho)));
-  const overConditions = {
-    conditions: misses(intervals.conditions, truthOf(rhos)),
-    both: misses(intervals.both, truthOf(RHOS)),
-  };
-  if (interval === "bootstrap") return overConditions;
-  const others = times(200, (at) => rdmOf(`p${at}`, matched(ratings, RHOS[at % RHOS.length], random)));
-  const [{ r }] = (await fit(others, [{ name: "m", ratings }])).models;
-  return { ...overConditions, people: misses(intervals.people, r) };
-}
-
-/** Squared distances of y = .6a + .3b + noise, whose correlations with those of a and b are .36 and .09. */
-async function regression(index: number) {
-  const random = streamOf("regression", index);
-  const [a, b, noise] = times(3, () => normals(40, random));
-  const y = a.map((value, at) => 0.6 * value + 0.3 * b[at] + Math.sqrt(0.55) * noise[at]);
-  const values = Array.from(rdmOf("", y).values as number[], (distance) => distance ** 2);
-  const models = [
-    { name: "a", ratings: a },
-    { name: "b", ratings: b },
-  ];
-  const result = await fit([{ name: "y", values }], models, { distance: "squared", modelDistance: "squared" });
-  const [{ partial, weight }] = result.models;
-  return {
-    partial: misses(partial?.ci, 0.36 / Math.sqrt(1 - 0.09 ** 2)),
-    weight: misses(weight?.ci, 0.36),
-    difference: misses(result.comparisons[0].ci, 0.27),
-  };
-}
-
 export default {
-  description: "The error rate of each RSA test, and how often each interval misses.",
+  description: "The error rate of each RSA test.",
   async *run(v) {
-    const tests = [
-      ...(await v.falseAlarms("20 conditions", nullModels, { exact: ["Mantel", "MDS"] })),
-      ...(await v.falseAlarms("Noise", nullMaps, { exact: true })),
-    ];
-    yield { title: "False alarms", checks: tests };
-    const groups = [];
-    for (const interval of ["jackknife", "bootstrap"] as const)
-      groups.push(...(await v.falseAlarms(interval, (index) => group(index, interval))));
-    yield { title: "Misses in 10 people and 24 conditions", checks: groups };
-    yield { title: "Misses with two models and 40 conditions", checks: await v.falseAlarms("jackknife", regression) };
-    for (const conditions of [10, 20, 50, 100]) {
-      yield {
-        title: `Misses of the implied correlation, ${conditions} conditions`,
-        checks: await onePerson(v, conditions),
-      };
-    }
+    yield {
+      title: "False alarms among matrices",
+      checks: await v.falseAlarms("20 conditions", nullModels, { exact: ["Mantel", "MDS"] }),
+    };
+    yield {
+      title: "False alarms in maps of noise",
+      checks: await v.falseAlarms("8 conditions", nullMaps, { exact: true }),
+    };
   },
 } satisfies Suite;

@@ -115,7 +115,7 @@ async function fitRegion(
   const byModel = models.map((_, m) => correlations(m));
   const mean = people.length > 1 ? comparer.prepare(meanPairs(rdms)) : undefined;
   const fits = models.map((model, m): ModelFit => {
-    const found = estimate(byModel[m], true);
+    const found = estimate(byModel[m], true, people.length === 1);
     const partial =
       regresses &&
       estimate(
@@ -171,7 +171,7 @@ export const compareRegions = (
       models,
       prepared,
       regresses: Boolean(inverse),
-      estimate: estimatorFor(settings, rdms.length),
+      estimate: estimatorFor(settings, rdms.length, conditionsOf(comparer.count)),
       settings,
     };
     const found = [];

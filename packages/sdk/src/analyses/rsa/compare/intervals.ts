@@ -1,8 +1,7 @@
 // Intervals over conditions, over people and over both, for the mean over people of any quantity.
-import { countAtLeast } from "../../../resampling/p-value.js";
 import { randomAt } from "../../../resampling/random.js";
 import { criticalR, rToT, twoSidedP } from "../../../stats/distributions.js";
-import { type Interval, quantileOf } from "../../../stats/intervals.js";
+import type { Interval } from "../../../stats/intervals.js";
 import { centred, dot, meanOf } from "../../../stats/linear.js";
 import type { Given, Intervals } from "../result.js";
 
@@ -30,6 +29,23 @@ const squaresOf = (values: Float64Array) => {
 };
 const jackknifeVariance = (values: Float64Array) => (squaresOf(values) * (values.length - 1)) / values.length;
 
+/**
+ * A few conditions carry much of an RDM correlation, and a sample that lacks them has both a low value and a small
+ * error. This is the Cornish-Fisher term for that skew, by which the interval's long side is stretched.
+ */
+function leanOf(without: Float64Array): number {
+  const cubes = centred(without).reduce((sum, deviation) => sum - deviation ** 3, 0);
+  return cubes / (6 * squaresOf(without) ** 1.5) || 0;
+}
+
+/** Heavy tails make a variance less sure than its count suggests. */
+function freedomOf(without: Float64Array): number {
+  const { length } = without;
+  const kurtosis =
+    (length * centred(without).reduce((sum, deviation) => sum + deviation ** 4, 0)) / squaresOf(without) ** 2;
+  return kurtosis > 3 ? Math.max(2, Math.floor((2 * length) / (kurtosis - 1))) : length - 1;
+}
+
 /** Keeps a perfect fit finite. */
 const fisher = (r: number) => Math.atanh(Math.max(-1 + 1e-12, Math.min(1 - 1e-12, r)));
 
@@ -55,23 +71,37 @@ function estimateOf(value: number, conditions?: Bounds, people?: Bounds, both?: 
   return { value, ci, intervals, p: all ? Math.max(...all.map(({ p }) => p)) : null };
 }
 
+/** Student's bounds about a value, on Fisher's scale if it is a correlation. */
+function scaleAround(value: number, isCorrelation: boolean) {
+  const [link, unlink] = isCorrelation ? [fisher, Math.tanh] : [Number, Number];
+  const centre = link(value);
+  const boundsOf = (variance: number, df: number, lean = 0): Bounds | undefined => {
+    if (!(variance >= 0)) return undefined;
+    const [t, error] = [tQuantile(df), Math.sqrt(variance)];
+    const reach = (side: number) => side * error * (t + Math.max(0, side * lean) * (2 * t * t + 1));
+    // The t at which the end that faces zero would just reach it.
+    const facing = Math.max(0, -Math.sign(centre) * lean);
+    const gap = Math.max(0, Math.abs(centre) / Math.max(error, 1e-100) - facing);
+    const reached = (2 * gap) / (1 + Math.sqrt(1 + 8 * facing * gap));
+    const p = twoSidedP(reached / Math.sqrt(reached ** 2 + df), df);
+    return { ci: [unlink(centre + reach(-1)), unlink(centre + reach(1))], p };
+  };
+  return { link, centre, boundsOf };
+}
+
 /**
  * Over both, the variance is that between people plus the part of the jackknife variance that people share, with
  * Satterthwaite's degrees of freedom: the rest of the jackknife variance is already in the spread between people.
  */
-function byJackknife([observed, ...without]: Draws, isCorrelation: boolean): Estimate {
+function byJackknife([observed, ...without]: Draws, isCorrelation: boolean, isPlain = false): Estimate {
   const [people, conditions] = [observed.length, without.length];
   const value = meanOf(observed);
-  const [link, unlink] = isCorrelation ? [fisher, Math.tanh] : [Number, Number];
-  const centre = link(value);
-  const boundsOf = (variance: number, df: number): Bounds | undefined => {
-    if (!(variance >= 0)) return undefined;
-    const reach = tQuantile(df) * Math.sqrt(variance);
-    const p = centre ? twoSidedP(centre / Math.sqrt(centre ** 2 + df * variance), df) : 1;
-    return { ci: [unlink(centre - reach), unlink(centre + reach)], p };
-  };
+  const { link, centre, boundsOf } = scaleAround(value, isCorrelation);
   const means = Float64Array.from(without, meanOf);
-  const overConditions = boundsOf(jackknifeVariance(means.map(link)), conditions - 1);
+  const linked = means.map(link);
+  const overConditions = isPlain
+    ? boundsOf(jackknifeVariance(linked), conditions - 1)
+    : boundsOf(jackknifeVariance(linked), freedomOf(linked), leanOf(linked));
   if (people < 2) return estimateOf(value, overConditions);
 
   const stretch = isCorrelation ? Math.cosh(centre) ** 4 : 1;
@@ -88,27 +118,35 @@ function byJackknife([observed, ...without]: Draws, isCorrelation: boolean): Est
 /** Past this share of draws without a value, the rest do not stand for them. */
 const MOST_UNDEFINED = 0.05;
 
-function percentilesOf(values: Float64Array): Bounds | undefined {
-  const sorted = values.filter(Number.isFinite).sort();
-  if (sorted.length < (1 - MOST_UNDEFINED) * values.length) return undefined;
-  const beyond = Math.min(countAtLeast(sorted, 0), sorted.length - countAtLeast(sorted, Number.MIN_VALUE));
-  const p = Math.min(1, (2 * (beyond + 1)) / (sorted.length + 1));
-  return { ci: [quantileOf(sorted, 0.025), quantileOf(sorted, 0.975)], p };
-}
-
-function byBootstrap([observed, ...resampled]: Draws, weights: Float64Array[], isCorrelation: boolean): Estimate {
+/** The draws give only the error: they sit below the estimate, so their own percentiles would too often miss. */
+function byBootstrap(
+  [observed, ...resampled]: Draws,
+  isCorrelation: boolean,
+  weights: Float64Array[],
+  conditions: number,
+): Estimate {
   const value = meanOf(observed);
-  const overConditions = percentilesOf(Float64Array.from(resampled, meanOf));
+  const { link, boundsOf } = scaleAround(value, isCorrelation);
+  const boundsFrom = (values: Float64Array, df: number) => {
+    const defined = values.filter(Number.isFinite).map(link);
+    if (defined.length < (1 - MOST_UNDEFINED) * values.length) return undefined;
+    return boundsOf(squaresOf(defined) / (defined.length - 1), df);
+  };
+  const overConditions = boundsFrom(Float64Array.from(resampled, meanOf), conditions - 1);
   if (observed.length < 2) return estimateOf(value, overConditions);
-  const overBoth = percentilesOf(Float64Array.from(resampled, (draw, at) => dot(draw, weights[at])));
-  // Resampling a handful of people gives far too narrow an interval, so that one stays Student's.
-  const { ci, p } = byJackknife([observed, observed, observed], isCorrelation);
+  const overBoth = boundsFrom(
+    Float64Array.from(resampled, (draw, at) => dot(draw, weights[at])),
+    conditions - 1,
+  );
+  // The bootstrap error of a mean is known without drawing it.
+  const { ci, p } = byJackknife([observed, observed, observed], isCorrelation, true);
   return estimateOf(value, overConditions, ci && p !== null ? { ci, p } : undefined, overBoth);
 }
 
-export type Estimator = (draws: Draws, isCorrelation: boolean) => Estimate;
+/** A plain jackknife is the textbook one, with no allowance for skew or heavy tails. */
+export type Estimator = (draws: Draws, isCorrelation: boolean, isPlain?: boolean) => Estimate;
 
-export function estimatorFor({ interval, bootstraps, seed }: Given, people: number): Estimator {
+export function estimatorFor({ interval, bootstraps, seed }: Given, people: number, conditions: number): Estimator {
   if (interval === "jackknife") return byJackknife;
   const weights = Array.from({ length: bootstraps }, (_, draw) => {
     const random = randomAt(seed, "rsa people", draw);
@@ -116,5 +154,5 @@ export function estimatorFor({ interval, bootstraps, seed }: Given, people: numb
     for (let pick = 0; pick < people; pick++) shares[random.below(people)] += 1 / people;
     return shares;
   });
-  return (draws, isCorrelation) => byBootstrap(draws, weights, isCorrelation);
+  return (draws, isCorrelation) => byBootstrap(draws, isCorrelation, weights, conditions);
 }
