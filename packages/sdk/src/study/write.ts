@@ -78,9 +78,14 @@ export function writeFeatures(
   outside = Number.NaN,
 ): Artefact[] {
   const type = values instanceof Int32Array && Number.isInteger(outside) ? Int32Array : Float32Array;
-  const whole = new type(elementCount(space.layout));
-  if (outside !== 0) whole.fill(outside);
-  const { elements } = space;
-  for (let feature = 0; feature < elements.length; feature++) whole[elements[feature]] = values[feature];
-  return write(stem, whole);
+  const blank = () => new type(elementCount(space.layout));
+  const files = () => {
+    const whole = blank();
+    if (outside !== 0) whole.fill(outside);
+    const { elements } = space;
+    for (let feature = 0; feature < elements.length; feature++) whole[elements[feature]] = values[feature];
+    return write(stem, whole);
+  };
+  // Only the names are needed until a file is saved, and an untouched array takes no memory.
+  return write(stem, blank()).map(({ name }, index) => ({ name, bytes: () => files()[index].bytes() }));
 }
