@@ -34,11 +34,15 @@ function brainFigure(result: RsaResult, m: number, name: string, maps?: MapSet, 
 const regionsBy = ({ regions = [] }: RsaResult, m: number) =>
   bestFirst(regions.map((region) => ({ ...region.models[m], region })));
 
-export const regionHeadline = (result: RsaResult): string[] =>
-  (result.regions?.[0].models ?? []).slice(0, 3).map((_, m) => {
-    const [best] = regionsBy(result, m);
-    return `The best of ${countOf(result.regions?.length ?? 0, "region")}, and so likely an overestimate, is ${best.region.name}: ${fitSentence(result, best)}.`;
-  });
+export function regionHeadline(result: RsaResult): string[] {
+  const { regions } = result;
+  if (!regions?.[0].models.length) return [];
+  const bests = regions[0].models.slice(0, 3).map((_, m) => regionsBy(result, m)[0]);
+  return [
+    ...bests.map((best) => `The best region for ${best.name} is ${best.region.name}: ${fitSentence(result, best)}.`),
+    `The best of ${countOf(regions.length, "region")} is likely an overestimate.`,
+  ];
+}
 
 export const regionSections = (result: RsaResult, maps?: MapSet): Section[] =>
   (result.regions?.[0].models ?? []).map(({ name }, m) => {
