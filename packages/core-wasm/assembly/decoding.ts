@@ -2,7 +2,7 @@
 import { at, get, set } from "./lib/arrays";
 import { Lasso } from "./lib/decoding/lasso";
 import { Margin } from "./lib/decoding/margin";
-import { addProduct, clear, transpose, widePair } from "./lib/decoding/product";
+import { addProduct, clear, mixedDot, transpose, widePair } from "./lib/decoding/product";
 import { Spectrum } from "./lib/decoding/ridge";
 import { Searchlight } from "./lib/decoding/searchlight";
 import { SphereSvm } from "./lib/decoding/sphere-svm";
@@ -72,11 +72,7 @@ export function addFeatureSums(data: usize, features: i32, side: i32, sums: usiz
 /** Each feature's product with an f64 line. */
 export function featureProducts(data: usize, features: i32, side: i32, line: usize, out: usize): void {
   for (let feature = 0; feature < features; feature++) {
-    let sums = f64x2.splat(0);
-    for (let i = 0; i < side; i += 2) {
-      sums = f64x2.add(sums, f64x2.mul(inline.always(widePair(data, feature * side + i)), v128.load(at<f64>(line, i))));
-    }
-    set<f64>(out, feature, f64x2.extract_lane(sums, 0) + f64x2.extract_lane(sums, 1));
+    set<f64>(out, feature, mixedDot(at<f32>(data, feature * side), line, side));
   }
 }
 

@@ -3,6 +3,33 @@ import { addScaled, allocate, at, dot, get, set } from "../arrays";
 
 const MOST_STEPS = 60;
 
+/** Four sums, so that none waits for the last. */
+function longDot(left: usize, right: usize, count: i32): f64 {
+  let a = f64x2.splat(0);
+  let b = a;
+  let c = a;
+  let d = a;
+  for (const end = at<f64>(left, count & ~7); left < end; left += 64, right += 64) {
+    a = f64x2.add(a, f64x2.mul(v128.load(left), v128.load(right)));
+    b = f64x2.add(b, f64x2.mul(v128.load(left, 16), v128.load(right, 16)));
+    c = f64x2.add(c, f64x2.mul(v128.load(left, 32), v128.load(right, 32)));
+    d = f64x2.add(d, f64x2.mul(v128.load(left, 48), v128.load(right, 48)));
+  }
+  a = f64x2.add(f64x2.add(a, b), f64x2.add(c, d));
+  return f64x2.extract_lane(a, 0) + f64x2.extract_lane(a, 1) + dot(left, right, count & 7);
+}
+
+/** row −= a × first + b × second */
+function subtractTwo(row: usize, first: usize, a: f64, second: usize, b: f64, count: i32): void {
+  const ofFirst = f64x2.splat(a);
+  const ofSecond = f64x2.splat(b);
+  for (const end = at<f64>(row, count & ~1); row < end; row += 16, first += 16, second += 16) {
+    const both = f64x2.add(f64x2.mul(ofFirst, v128.load(first)), f64x2.mul(ofSecond, v128.load(second)));
+    v128.store(row, f64x2.sub(v128.load(row), both));
+  }
+  if (count & 1) store<f64>(row, load<f64>(row) - (a * load<f64>(first) + b * load<f64>(second)));
+}
+
 /** Leaves each reflection's vector, of squared length 2, in the row that it cleared. */
 function tridiagonalise(matrix: usize, count: i32, side: i32, diagonal: usize, beside: usize): void {
   const image = allocate<f64>(side);
@@ -17,11 +44,10 @@ function tridiagonalise(matrix: usize, count: i32, side: i32, diagonal: usize, b
     store<f64>(vector, first + copysign(length, first));
     const scale = 1.0 / sqrt(length * (length + abs(first)));
     for (let i = 0; i < rest; i++) set<f64>(vector, i, get<f64>(vector, i) * scale);
-    for (let i = 0; i < rest; i++) set<f64>(image, i, dot(at<f64>(vector, (i + 1) * side), vector, rest));
+    for (let i = 0; i < rest; i++) set<f64>(image, i, longDot(at<f64>(vector, (i + 1) * side), vector, rest));
     addScaled(image, vector, -0.5 * dot(image, vector, rest), rest);
     for (let i = 0; i < rest; i++) {
-      addScaled(at<f64>(vector, (i + 1) * side), image, -get<f64>(vector, i), rest);
-      addScaled(at<f64>(vector, (i + 1) * side), vector, -get<f64>(image, i), rest);
+      subtractTwo(at<f64>(vector, (i + 1) * side), image, get<f64>(vector, i), vector, get<f64>(image, i), rest);
     }
   }
 }
@@ -75,7 +101,7 @@ export function decompose(matrix: usize, count: i32, side: i32, values: usize, v
     const reflection = at<f64>(matrix, k * side + k + 1);
     for (let i = k + 1; i < count; i++) {
       const row = at<f64>(vectors, i * side + k + 1);
-      addScaled(row, reflection, -dot(row, reflection, count - k - 1), count - k - 1);
+      addScaled(row, reflection, -longDot(row, reflection, count - k - 1), count - k - 1);
     }
   }
   for (let first = 0; first < count; first++) {

@@ -84,6 +84,22 @@ export function widePair(values: usize, index: i32): v128 {
   return f64x2.promote_low_f32x4(v128.load64_zero(at<f32>(values, index)));
 }
 
+/** An f32 line times an f64 one. `count` is rounded up to 8. Four sums, so that none waits for the last. */
+export function mixedDot(narrow: usize, wide: usize, count: i32): f64 {
+  let a = f64x2.splat(0);
+  let b = a;
+  let c = a;
+  let d = a;
+  for (const end = at<f32>(narrow, count); narrow < end; narrow += 32, wide += 64) {
+    a = f64x2.add(a, f64x2.mul(f64x2.promote_low_f32x4(v128.load64_zero(narrow)), v128.load(wide)));
+    b = f64x2.add(b, f64x2.mul(f64x2.promote_low_f32x4(v128.load64_zero(narrow, 8)), v128.load(wide, 16)));
+    c = f64x2.add(c, f64x2.mul(f64x2.promote_low_f32x4(v128.load64_zero(narrow, 16)), v128.load(wide, 32)));
+    d = f64x2.add(d, f64x2.mul(f64x2.promote_low_f32x4(v128.load64_zero(narrow, 24)), v128.load(wide, 48)));
+  }
+  a = f64x2.add(f64x2.add(a, b), f64x2.add(c, d));
+  return f64x2.extract_lane(a, 0) + f64x2.extract_lane(a, 1);
+}
+
 export function transpose(from: usize, to: usize, count: i32, side: i32): void {
   for (let i = 0; i < count; i++) {
     for (let j = 0; j <= i; j++) {

@@ -1,6 +1,6 @@
 // One fold of a searchlight, over a block of spheres. The training samples come first in every line of the data.
 import { addScaled, allocate, at, dot, get, roundUp, set } from "../arrays";
-import { clear, widePair } from "./product";
+import { clear, mixedDot } from "./product";
 import { SphereSvm } from "./sphere-svm";
 
 @unmanaged
@@ -38,14 +38,11 @@ export class Searchlight {
       const line = at<f64>(this.terms, feature * this.width);
       for (let t = 0; t < tests; t++) set<f64>(line, t, <f64>get<f32>(values, this.training + t));
       for (let column = 0; column < this.columns; column++) {
-        const dual = at<f64>(duals, column * this.side);
-        let pair = f64x2.splat(0);
-        for (let i = 0; i < this.training; i += 2) {
-          pair = f64x2.add(pair, f64x2.mul(inline.always(widePair(values, i)), v128.load(at<f64>(dual, i))));
-        }
-        const weight = f64x2.extract_lane(pair, 0) + f64x2.extract_lane(pair, 1);
+        const weight = mixedDot(values, at<f64>(duals, column * this.side), this.training);
         const out = at<f64>(line, (column + 1) * (tests + 2));
-        for (let t = 0; t < tests; t++) set<f64>(out, t, weight * get<f64>(line, t));
+        for (let t = 0; t < tests; t += 2) {
+          v128.store(at<f64>(out, t), f64x2.mul(f64x2.splat(weight), v128.load(at<f64>(line, t))));
+        }
         set<f64>(out, tests, weight);
         set<f64>(out, tests + 1, weight * weight);
       }

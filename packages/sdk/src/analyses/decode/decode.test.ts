@@ -187,6 +187,15 @@ describe("groups", () => {
     await expect(run(study, { target: "score" })).rejects.toThrow(/split a run/);
   });
 
+  test("trials of one run are refused, unless sessions tell runs apart", async () => {
+    const { withColumns, score } = world({});
+    const trials = { run: score.map(() => 1), onset: [...score.keys()] };
+    const options = { target: "score", folds: undefined };
+    await expect(run(withColumns(trials), options)).rejects.toMatchObject({ code: "too-few-groups" });
+    const { groups } = await run(withColumns({ ...trials, session: score.map((_, i) => i >> 3) }), options);
+    expect(groups).toEqual({ unit: "run", count: 5 });
+  });
+
   test("people's own marks predict their scores only if their samples are split", async () => {
     const { study } = world({ trap: "people", samples: 120, features: 200 });
     expect((await run(study, { target: "score", folds: 5, repeats: 2 })).heldOut.r).toBeGreaterThan(0.7);

@@ -12,7 +12,7 @@ import {
   optional,
   text,
 } from "../../registry/schema.js";
-import { place } from "../correlate/result.js";
+import { place, points } from "../correlate/result.js";
 import type { decodeOptions } from "./descriptor.js";
 import type { Scheme } from "./design/grouping.js";
 
@@ -106,7 +106,7 @@ export const fields = {
   dropped: list(object({ id: text(), reason: text() })),
   ids: list(text(), "The samples analysed"),
   points: object(
-    { observed: list(number()), predicted: list(number()) },
+    { observed: list(number()), predicted: list(number()), pooled: optional(points) },
     "In the order of ids. Held-out predictions are averaged over repeats; a class is the one chosen most often",
   ),
 };

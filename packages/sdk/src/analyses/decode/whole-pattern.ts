@@ -34,16 +34,19 @@ function learningSplits({ firstFolds, problem, settings }: Setup): Split[][] {
 
 function forScore({ folds, problem: { target }, settings }: Setup, outputs: SplitOutput[]) {
   const predicted = new Array<number>(target.length).fill(0);
+  const pooled = { brain: [...predicted], score: [...predicted] };
   let [error, plainError] = [0, 0];
   for (const [fold, output] of outputs.entries()) {
     const { full, plain } = output.predicted as NonNullable<SplitOutput["predicted"]>;
     for (const [at, sample] of folds[fold].entries()) {
       predicted[sample] += full[at] / settings.repeats;
+      pooled.brain[sample] += output.answers.said[at] / settings.repeats;
+      pooled.score[sample] += output.answers.truth[at] / settings.repeats;
       error += (target[sample] - full[at]) ** 2;
       plainError += (target[sample] - plain[at]) ** 2;
     }
   }
-  return { predicted, more: { r2: 1 - error / plainError } };
+  return { points: { predicted, pooled }, more: { r2: 1 - error / plainError } };
 }
 
 function forClasses({ folds, levels, problem: { target }, settings }: Setup, outputs: SplitOutput[]) {
@@ -56,7 +59,7 @@ function forClasses({ folds, levels, problem: { target }, settings }: Setup, out
     }
   }
   return {
-    predicted: votes.map((counts) => leastAt(counts.map((count) => -count))),
+    points: { predicted: votes.map((counts) => leastAt(counts.map((count) => -count))) },
     more: { confusion: confusion.map((row) => row.map((count) => count / settings.repeats)) },
   };
 }
@@ -112,7 +115,7 @@ export async function decodeWhole(setup: Setup, context: RunContext) {
   const chance = classes ? 1 / classes : 0;
   const given = other("givenGlobal");
   const lead = main.value - chance;
-  const { predicted, more } = (classes ? forClasses : forScore)(setup, outputs);
+  const { points, more } = (classes ? forClasses : forScore)(setup, outputs);
   const weights = whole.weights ?? [];
   const curve = (group: Split[], results: SplitOutput[]) => ({
     samples: meanOf(group.map(({ train }) => train.length)),
@@ -153,7 +156,7 @@ export async function decodeWhole(setup: Setup, context: RunContext) {
           curve(tested.slice(0, first.length), first),
         ]
       : [],
-    points: { observed: [...target], predicted },
+    points: { observed: [...target], ...points },
   };
   return {
     findings,

@@ -42,15 +42,19 @@ const LEAST_SWAPS = 100;
 
 const levelCount = (table: Table, name: string) => {
   const [column] = columnsNamed(table, name);
-  return column && !column.cells.includes(null) ? categoryOf(column).levels.length : 0;
+  return column ? categoryOf(column).levels.length : 0;
 };
 
 /** A table of trials that names its runs and people is grouped by them, since forgetting to would leak. */
 export function groupColumnsOf(table: Table, given: GroupColumns): GroupColumns {
-  const repeats = (name: string) => levelCount(table, name) > 1 && levelCount(table, name) < table.rowCount;
-  const subject = given.subject ?? ["participant_id", "subject"].find(repeats);
-  const onePerPerson = !subject && levelCount(table, "participant_id") === table.rowCount;
-  const run = given.run ?? (!onePerPerson && repeats("run") ? "run" : undefined);
+  const filled = (name: string) => columnsNamed(table, name)[0]?.cells.filter((cell) => cell !== null).length ?? 0;
+  const repeats = (name: string) => levelCount(table, name) > 1 && levelCount(table, name) < filled(name);
+  const people = ["participant_id", "subject"];
+  const subject = given.subject ?? people.find(repeats);
+  const onePerPerson = !subject && people.some((name) => levelCount(table, name) === table.rowCount);
+  // Trials of a single run are no more independent for that, and sessions may tell runs of one name apart.
+  const hasRuns = repeats("run") || (filled("run") > 0 && filled("onset") + filled("map_id") > 0);
+  const run = given.run ?? (!onePerPerson && hasRuns ? "run" : undefined);
   return { run, subject, family: given.family, familyType: given.familyType, site: given.site };
 }
 

@@ -72,15 +72,23 @@ function predictions({ classes, heldOut, points, target }: DecodeResult): Block 
     id: "predictions",
     detail: true,
     caption:
-      "Held-out predictions, averaged over repeats. They include each fold's training mean and covariates, so their slope is not the pooled r.",
+      "Held-out samples, averaged over repeats. Left: as they are pooled into r, each centred within its fold. Right: in the target's units, where each fold's training mean works against a weak decoder.",
     panels: [
+      {
+        title: `r = ${formatR(heldOut.r ?? 0)}`,
+        xAxis: `${target}, centred`,
+        yAxis: "Decoder's score",
+        x: points.pooled?.score ?? [],
+        y: points.pooled?.brain ?? [],
+        tone: "honest",
+      },
       {
         title,
         xAxis: `Observed ${target}`,
         yAxis: "Predicted",
         x: points.observed,
         y: points.predicted,
-        tone: "honest",
+        tone: "neutral",
       },
     ],
   };

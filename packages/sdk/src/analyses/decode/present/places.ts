@@ -17,6 +17,7 @@ export function weightBlocks({ classes }: DecodeResult, maps?: MapSet): Block[] 
     values,
     unit,
     passed: new Float32Array(values.length),
+    legend: ["Not tested", "Not tested"],
     peaks: [],
   });
   return [
