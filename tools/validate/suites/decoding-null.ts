@@ -1,4 +1,4 @@
-import type { DecodeOptions } from "@truer/sdk";
+import type { DecodeOptions, Layout } from "@truer/sdk";
 import { decode } from "../../../packages/sdk/src/analyses/decode/decode.js";
 import { TRAPS, world } from "../../../packages/sdk/src/analyses/decode/testing/worlds.js";
 import { meanOf } from "../../../packages/sdk/src/stats/linear.js";
@@ -43,7 +43,7 @@ export default {
       yield { title: `40 samples of 12 features, 19 draws; dependence: ${trap}`, checks };
     }
 
-    const layout = { kind: "volume", grid: { shape: [4, 4, 3], oriented: true, affine: AFFINE } } as const;
+    const layout: Layout = { kind: "volume", grid: { shape: [4, 4, 3], oriented: true, affine: AFFINE } };
     const atlas = {
       name: "slices",
       labels: Int32Array.from({ length: 48 }, (_, voxel) => 1 + (voxel >> 4)),

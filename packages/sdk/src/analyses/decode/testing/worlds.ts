@@ -1,6 +1,7 @@
 // Small studies with a known signal, and with the dependence that a careless decoder would exploit.
+import type { Layout } from "../../../formats/layout.js";
 import { randomAt } from "../../../resampling/random.js";
-import { createStudy } from "../../../study/from-arrays.js";
+import { createStudy, type StudyArrays } from "../../../study/from-arrays.js";
 
 export const TRAPS = {
   none: {},
@@ -21,11 +22,12 @@ export function world({
   classes = 2,
   trap = "none",
   global = 0,
-  layout = undefined,
+  layout = undefined as Layout | undefined,
 }) {
   const random = randomAt(seed, `decoding world ${trap}`, 0);
-  const normals = (count) => Array.from({ length: count }, () => random.normal());
-  const size = { siblings: 2, people: 4, sites: samples / 2, drift: samples / 5 }[trap] ?? 1;
+  const normals = (count: number) => Array.from({ length: count }, () => random.normal());
+  const sizes: Record<string, number> = { siblings: 2, people: 4, sites: samples / 2, drift: samples / 5 };
+  const size = sizes[trap] ?? 1;
   const blocks = Array.from({ length: samples }, (_, i) => Math.floor(i / size));
   const [levels, prints] = [normals(samples), blocks.map(() => normals(features))];
   const [own, age, slope] = [normals(samples), normals(samples), normals(features)];
@@ -45,7 +47,7 @@ export function world({
   const sorted = score.toSorted((a, b) => a - b);
   const cuts = Array.from({ length: classes - 1 }, (_, at) => sorted[Math.floor(((at + 1) * samples) / classes)]);
   const codes = score.map((value) => cuts.filter((cut) => value >= cut).length);
-  const names = { siblings: "family", sites: "site", drift: "run", people: "person" };
+  const names: Record<string, string> = { siblings: "family", sites: "site", drift: "run", people: "person" };
   const columns = {
     score,
     group: codes.map((code) => `c${code}`),
@@ -53,6 +55,6 @@ export function world({
     fold: score.map((_, i) => i % 5),
     [names[trap] ?? "block"]: blocks,
   };
-  const withColumns = (more) => createStudy({ maps, columns: { ...columns, ...more }, layout });
+  const withColumns = (more: StudyArrays["columns"]) => createStudy({ maps, columns: { ...columns, ...more }, layout });
   return { maps, score, codes, age, blocks, study: withColumns({}), withColumns };
 }
