@@ -75,8 +75,8 @@ export interface ScatterFigure {
   kind: "scatter";
   /** With `groups`, each x is a position in that list. */
   panels: { title: string; xAxis: string; yAxis: string; x: number[]; y: number[]; tone: Tone; groups?: string[] }[];
-  /** Ranges that every panel shares, for points that are compared and not fitted: no line is drawn. */
-  frame?: { x: [number, number]; y: [number, number] };
+  /** For points that are compared and not fitted: no line is drawn, and the panels share any ranges given. */
+  frame?: { x?: [number, number]; y?: [number, number] };
 }
 
 export interface HistogramFigure {

@@ -36,6 +36,7 @@ function againstIcc(regions: readonly Measure[]): Block | undefined {
   return {
     kind: "scatter",
     id: "model-against-icc",
+    frame: {},
     caption:
       "Each point is a region. An interval wider than 1 means that the data do not determine the model's correlation.",
     panels: [
