@@ -2,7 +2,7 @@ import type { DecodeOptions, Layout } from "@truer/sdk";
 import { decode } from "../../../packages/sdk/src/analyses/decode/decode.js";
 import { TRAPS, world } from "../../../packages/sdk/src/analyses/decode/testing/worlds.js";
 import { meanOf } from "../../../packages/sdk/src/stats/linear.js";
-import { type Check, type Suite, within } from "../suite.js";
+import { atMost, type Check, type Suite, within } from "../suite.js";
 
 const DECODERS: Record<string, DecodeOptions> = {
   ridge: { target: "score" },
@@ -38,7 +38,10 @@ export default {
         checks.push(
           ...(await v.falseAlarms(name, alarm, { exact: options.target === "score" && trap !== "confound" })),
         );
-        checks.push(within(`${name}: mean lead over chance`, meanOf(leads), 0, v.tolerance(0.03)));
+        const lead = [`${name}: mean lead over chance`, meanOf(leads)] as const;
+        // Among ten people, the class that training has less of is the one that the test has more of.
+        const canFallShort = trap === "people" && options.target === "group";
+        checks.push(canFallShort ? atMost(...lead, v.tolerance(0.03)) : within(...lead, 0, v.tolerance(0.03)));
       }
       yield { title: `40 samples of 12 features, 19 draws; dependence: ${trap}`, checks };
     }

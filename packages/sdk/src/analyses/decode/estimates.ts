@@ -8,7 +8,12 @@ import { type Answers, addAnswer, newTally, performanceOf, sumOf } from "./tally
 
 const Z = 1.959963984540054;
 /** Folds share training samples, so estimates vary more than independent tests would. Found by simulation. */
-const STRETCH = 1.4;
+export const STRETCH = 1.5;
+/**
+ * Two decoders that agree in this sample may differ in the next, which no jackknife of their answers shows. So a
+ * difference also gets this share of their own margins. Found by simulation.
+ */
+const OWN_MARGIN = 0.5;
 /** Draws that differ from the observed value only by rounding tie with it. */
 export const TIE = 1e-6;
 
@@ -19,10 +24,13 @@ export interface Estimate {
   without: number[];
 }
 
+const criticalTs: number[] = [];
+
 /** The jackknife's standard error, widened to what Student's t asks of so few units. */
 function jackknifeError(without: number[]): number {
   const [mean, df] = [meanOf(without), without.length - 1];
-  return (Math.sqrt(df * meanOf(without.map((value) => (value - mean) ** 2))) * rToT(criticalR(0.05, df), df)) / Z;
+  criticalTs[df] ??= rToT(criticalR(0.05, df), df);
+  return (Math.sqrt(df * meanOf(without.map((value) => (value - mean) ** 2))) * criticalTs[df]) / Z;
 }
 
 function wilson(share: number, count: number): Interval {
@@ -69,7 +77,8 @@ export function estimateOf(setup: Setup, answers: Answers[]): Estimate {
 /** Paired: both were measured on the same samples in the same folds. */
 export function differenceOf(first: Estimate, second: Estimate): { difference: number; differenceCi: Interval } {
   const difference = first.value - second.value;
-  const margin = Z * STRETCH * jackknifeError(first.without.map((value, unit) => value - second.without[unit]));
+  const paired = Z * STRETCH * jackknifeError(first.without.map((value, unit) => value - second.without[unit]));
+  const margin = Math.hypot(paired, OWN_MARGIN * meanOf([first, second].map(({ ci }) => (ci[1] - ci[0]) / 2)));
   return { difference, differenceCi: [Math.max(-2, difference - margin), Math.min(2, difference + margin)] };
 }
 

@@ -1,5 +1,6 @@
 import { countOf, formatCount, listOf } from "../../../wording.js";
 import { sentences } from "../../correlate/present/words.js";
+import { STRETCH } from "../estimates.js";
 import type { DecodeResult } from "../result.js";
 import { featuresOf, MODEL_NAMES, PENALTY_NAMES, UNITS } from "./words.js";
 
@@ -43,7 +44,7 @@ export function methodsOf(result: DecodeResult) {
       classes.length
         ? "Accuracy is balanced: the mean, over classes, of the share of held-out samples classed correctly."
         : "Held-out scores were divided by their training SD, centred within each fold, and pooled into one correlation.",
-      `Its interval is ${classes.length ? "Wilson's" : "Fisher's"}, or wider where a jackknife over ${UNITS[groups.unit]} asked for it, stretched by 1.4 because folds share training data.`,
+      `Its interval is ${classes.length ? "Wilson's" : "Fisher's"}, or wider where a jackknife over ${UNITS[groups.unit]} asked for it, stretched by ${STRETCH} because folds share training data.`,
       settings.permutations &&
         `The one-sided p comes from ${formatCount(settings.permutations)} draws (seed ${settings.seed}) that ${drawsOf(result)} and repeated every step.`,
       "Baselines were measured in the same folds. Weights were turned into patterns following Haufe et al. (2014).",

@@ -4,8 +4,11 @@ import { capitalised, decimal, inUnits, sentences, span } from "../../correlate/
 import type { DecodeResult } from "../result.js";
 import { BASELINE_NAMES, formatter, heldOutValue, measureName, PENALTY_NAMES } from "./words.js";
 
+/** The map is no baseline for itself. */
+const rivalsOf = ({ baselines, settings }: DecodeResult) => baselines.filter(({ name }) => name !== settings.model);
+
 function estimates(result: DecodeResult): Block {
-  const { training, heldOut, baselines, global, classes, chance } = result;
+  const { training, heldOut, global, classes, chance } = result;
   const rows: IntervalsFigure["rows"] = [
     { label: "Training fit", value: training.value, tone: "biased", note: "no evidence" },
     ...(training.shuffled === undefined
@@ -13,7 +16,12 @@ function estimates(result: DecodeResult): Block {
       : [{ label: "The same, shuffled", value: training.shuffled, tone: "noise" as const }]),
     { label: "Held-out", value: heldOutValue(result), ci: heldOut.ci, tone: "honest" },
     { label: "Given the global signal", ...global.given, tone: "honest" },
-    ...baselines.map(({ name, value, ci }) => ({ label: BASELINE_NAMES[name], value, ci, tone: "neutral" as const })),
+    ...rivalsOf(result).map(({ name, value, ci }) => ({
+      label: BASELINE_NAMES[name],
+      value,
+      ci,
+      tone: "neutral" as const,
+    })),
   ];
   return {
     kind: "intervals",
@@ -44,7 +52,7 @@ function baselineTable(result: DecodeResult): Block {
         numeric: true,
       })),
     ],
-    rows: result.baselines.map(({ name, value, difference, differenceCi }) => [
+    rows: rivalsOf(result).map(({ name, value, difference, differenceCi }) => [
       BASELINE_NAMES[name],
       format(value),
       format(difference),

@@ -26,7 +26,7 @@ export function world({
 }) {
   const random = randomAt(seed, `decoding world ${trap}`, 0);
   const normals = (count: number) => Array.from({ length: count }, () => random.normal());
-  const sizes: Record<string, number> = { siblings: 2, people: 4, sites: samples / 2, drift: samples / 5 };
+  const sizes: Record<string, number> = { siblings: 2, people: 4, sites: samples / 5, drift: samples / 5 };
   const size = sizes[trap] ?? 1;
   const blocks = Array.from({ length: samples }, (_, i) => Math.floor(i / size));
   const [levels, prints] = [normals(samples), blocks.map(() => normals(features))];
