@@ -7,13 +7,13 @@ import { unitResidual } from "../../stats/linear.js";
 import { errorOf } from "./effect-size.js";
 import { type Findings, findingsOf } from "./findings.js";
 import { type Estimates, estimate } from "./held-out/estimates.js";
-import type { Inference } from "./inference/infer.js";
-import { statisticAt, strengthOf } from "./inference/test.js";
+import { type Inference, strongestOf } from "./inference/infer.js";
+import { statisticAt } from "./inference/test.js";
 import { influentialPeople } from "./influence.js";
 import type { Prepared } from "./prepare.js";
 import { type Extras, remediesOf } from "./remedies.js";
 import type { Effect } from "./result.js";
-import { meanSignal, testSignal } from "./signal.js";
+import { meanSignal, type SignalTest, testSignal } from "./signal.js";
 
 export interface Analysed {
   effect: Effect;
@@ -46,10 +46,11 @@ function describeCorrections(
   return test.methods.flatMap((method) => {
     const values = p[method];
     if (!values) return [];
-    let [survivors, smallestP] = [0, 1];
-    for (const value of values) {
-      if (value <= settings.alpha) survivors++;
-      if (value < smallestP) smallestP = value;
+    let survivors = 0;
+    let smallestP = 1;
+    for (let feature = 0; feature < values.length; feature++) {
+      if (values[feature] <= settings.alpha) survivors++;
+      if (values[feature] < smallestP) smallestP = values[feature];
     }
     const needed = critical[method];
     return [
@@ -68,10 +69,8 @@ function disattenuate(heldOut: Effect["heldOut"], ceiling: number | undefined): 
 }
 
 /** The global signal explains an effect that was there, when it relates to the score and takes over half of the r. */
-async function describeGlobal(prepared: Prepared, model: Model, estimates: Estimates, context: RunContext) {
-  const { study, test, settings } = prepared;
+function describeGlobal({ study, settings }: Prepared, global: SignalTest, estimates: Estimates) {
   const { heldOut, heldOutGivenGlobal: heldOutGiven } = estimates;
-  const global = await testSignal(study.globalSignal, model, { ...test, tail: 0 }, settings, context);
   const isThere = ({ p, ci }: { p: number | null; ci: number[] }) =>
     p === null ? ci[0] * ci[1] > 0 : p <= settings.alpha;
   const halved = heldOut && heldOutGiven && heldOut.r > 0 && isThere(heldOut) && heldOutGiven.r < heldOut.r / 2;
@@ -92,33 +91,41 @@ export async function analyseScore(
   context: RunContext,
 ): Promise<Analysed> {
   const { study, test, settings, rule, folds, structure } = prepared;
-  const findings = await findingsOf(prepared, rows, model, inference, extras.atlas);
+  const hasSign = model.test !== "f";
+  // The global signal says nothing new when it is the only feature, or is among the covariates.
+  const hasGlobal = hasSign && rows[0].length > 1 && unitResidual(study.globalSignal, model.basis) !== undefined;
+  const globalSignal = hasGlobal && model.test !== "one-sample" ? study.globalSignal : undefined;
+  const selection = { rows, model, rule, tail: test.tail, folds: [...folds, []], neighbours: test.neighbours };
+  const options = { shuffler: test.shuffler, draws: settings.heldOutPermutations, r: inference.r, globalSignal };
+  const onThisThread = async () => {
+    // Let the workers be given their batches first.
+    await new Promise((resume) => setTimeout(resume));
+    return {
+      findings: await findingsOf(prepared, rows, model, inference, extras.atlas),
+      global: hasGlobal && (await testSignal(study.globalSignal, model, { ...test, tail: 0 }, settings, context)),
+      corrections: describeCorrections(prepared, model, inference),
+    };
+  };
+  const [estimates, { findings, global, corrections }] = await Promise.all([
+    hasSign ? estimate(selection, options, context) : undefined,
+    onThisThread(),
+  ]);
+
+  const strongest = Math.min(Math.abs(inference.r[strongestOf(inference.r, 0)]), 1);
   const effect: Effect = {
     score: model.name,
     model: describeModel(prepared, rows, model, inference.peak),
     peak: findings.peak,
-    corrections: describeCorrections(prepared, model, inference),
+    corrections,
     clusters: findings.clusters,
+    ...(estimates && {
+      peakBound: upperBound(strongest, errorOf(model, structure)),
+      circular: estimates.circular,
+      shuffled: estimates.shuffled,
+      heldOut: disattenuate(estimates.heldOut, prepared.ceiling),
+      ...(global && { global: describeGlobal(prepared, global, estimates) }),
+    }),
+    ...(await remediesOf(prepared, model, estimates?.region, extras, context)),
   };
-  if (model.test === "f") {
-    Object.assign(effect, await remediesOf(prepared, model, undefined, extras, context));
-    return { effect, model, inference, findings };
-  }
-
-  // The global signal says nothing new when it is the only feature, or is among the covariates.
-  const hasGlobal = rows[0].length > 1 && unitResidual(study.globalSignal, model.basis) !== undefined;
-  const globalSignal = hasGlobal && model.test !== "one-sample" ? study.globalSignal : undefined;
-  const estimates = await estimate(
-    { rows, model, rule, tail: test.tail, folds: [...folds, []], neighbours: test.neighbours },
-    { shuffler: test.shuffler, draws: settings.heldOutPermutations, r: inference.r, globalSignal },
-    context,
-  );
-  const strongest = inference.r.reduce((most, r) => Math.max(most, strengthOf(r, 0)), 0);
-  effect.peakBound = upperBound(Math.min(strongest, 1), errorOf(model, structure));
-  effect.circular = estimates.circular;
-  effect.shuffled = estimates.shuffled;
-  effect.heldOut = disattenuate(estimates.heldOut, prepared.ceiling);
-  if (hasGlobal) effect.global = await describeGlobal(prepared, model, estimates, context);
-  Object.assign(effect, await remediesOf(prepared, model, estimates.region, extras, context));
   return { effect, model, inference, findings, estimates };
 }

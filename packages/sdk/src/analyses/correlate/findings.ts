@@ -85,7 +85,8 @@ export async function findingsOf(
   });
   const peak = peakAt(inference.peak);
   const defining = p[settings.findingsBy];
-  const passed = statistic.map((_, feature) => Number(defining !== undefined && defining[feature] <= settings.alpha));
+  const passed = new Float32Array(statistic.length);
+  for (let i = 0; defining && i < passed.length; i++) if (defining[i] <= settings.alpha) passed[i] = 1;
   if (!formed && !passed.includes(1)) return { peak, clusters: [], members: [], passed };
 
   const neighbours = neighboursIfKnown(prepared);

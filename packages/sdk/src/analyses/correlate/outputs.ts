@@ -14,9 +14,11 @@ function layersOf({ model, inference, findings, estimates }: Analysed, methods: 
   for (const [index, members] of findings.members.entries()) {
     for (const feature of members) clusters[feature] = findings.clusters[index].id;
   }
+  const t = new Float32Array(r.length);
+  for (let i = 0; i < t.length; i++) t[i] = statisticAt(statistic[i], model);
   const layers: MapSet["layers"] = {
     r,
-    t: statistic.map((value) => statisticAt(value, model)),
+    t,
     clusters,
     passed: findings.passed,
     mean,

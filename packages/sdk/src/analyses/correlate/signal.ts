@@ -44,3 +44,5 @@ export async function testSignal(
   const error = errorOf(model, test.shuffler.structure) * unequalVarianceFactor(inference, 0);
   return { r, ci: fisherInterval(r, error), p: inference.p.maxt?.[0] ?? null };
 }
+
+export type SignalTest = Awaited<ReturnType<typeof testSignal>>;

@@ -46,7 +46,7 @@ const binOf = (z: number) => Math.round(Math.max(-LARGEST_Z, Math.min(LARGEST_Z,
 export function fitShrinkage(zs: Float32Array, zPerR: number): Shrinkage {
   const middle = binOf(LARGEST_Z);
   const counts = new Float64Array(2 * middle + 1);
-  for (const z of zs) counts[middle + binOf(z)]++;
+  for (let i = 0; i < zs.length; i++) counts[middle + binOf(zs[i])]++;
   const bins = [...counts.keys()].filter((bin) => counts[bin]);
   const extreme = BIN * Math.max(middle - bins[0], bins[bins.length - 1] - middle);
   const steps = Math.ceil(Math.max(6, extreme + 3) / REACH_STEP);

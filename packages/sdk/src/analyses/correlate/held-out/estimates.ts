@@ -94,9 +94,10 @@ export async function estimate(
     trainingShare: 1 - meanOf(folds.map(({ brain }) => brain.length)) / model.people,
     points: { brain: personScores(selection, folds), score },
   };
-  const times = new Float32Array(options.r.length);
-  for (const fold of folds) for (const feature of regionOf(fold).features) times[feature]++;
-  estimates.chosen = times.map((count) => count / folds.length);
+  const chosen = new Float32Array(options.r.length);
+  for (const fold of folds) for (const feature of regionOf(fold).features) chosen[feature]++;
+  for (let i = 0; i < chosen.length; i++) chosen[i] /= folds.length;
+  estimates.chosen = chosen;
   if (globalSignal) {
     const given = pooledR(addSums(folds.length, (fold) => folds[fold].sumsGivenGlobal ?? folds[fold].sums));
     estimates.heldOutGivenGlobal = {

@@ -60,17 +60,29 @@ async function addSpatial(inference: Inference, model: Model, test: Test): Promi
     inference.tfce = await enhance(inference.statistic, neighbours, tail, heightDf(model));
 }
 
+// These run over every feature, where a typed array's own `map` would box each value.
+function pOfMap(map: ArrayLike<number>, tail: Tail, sortedNull: Float64Array, share: number, gap: number) {
+  const p = new Float64Array(map.length);
+  for (let i = 0; i < p.length; i++) p[i] = permutationP(sortedNull, strengthOf(map[i], tail) * (1 - share) - gap);
+  return p;
+}
+
+function spreadOver(labels: Int32Array, ofClusters: Float64Array): Float64Array {
+  const p = new Float64Array(labels.length).fill(1);
+  for (let i = 0; i < p.length; i++) if (labels[i]) p[i] = ofClusters[labels[i] - 1];
+  return p;
+}
+
 function addFamilywise(inference: Inference, nulls: NullDraws, tail: Tail, alpha: number): void {
   const { statistic, formed, tfce, p, critical } = inference;
-  const pOf = (method: keyof typeof TIE_SHARES) => (value: number) =>
-    permutationP(nulls[method], value * (1 - TIE_SHARES[method]));
-  p.maxt = new Float64Array(statistic).map((r) => permutationP(nulls.maxt, strengthOf(r, tail) - TIE_IN_R));
+  const pOf = (method: keyof typeof TIE_SHARES, values: ArrayLike<number>) =>
+    pOfMap(values, 0, nulls[method], TIE_SHARES[method], 0);
+  p.maxt = pOfMap(statistic, tail, nulls.maxt, 0, TIE_IN_R);
   if (formed) {
-    const [byExtent, byMass] = [formed.extents.map(pOf("cluster")), formed.masses.map(pOf("mass"))];
-    p.cluster = new Float64Array(formed.labels).map((label) => (label ? byExtent[label - 1] : 1));
-    p.mass = new Float64Array(formed.labels).map((label) => (label ? byMass[label - 1] : 1));
+    p.cluster = spreadOver(formed.labels, pOf("cluster", formed.extents));
+    p.mass = spreadOver(formed.labels, pOf("mass", formed.masses));
   }
-  if (tfce) p.tfce = new Float64Array(tfce).map(pOf("tfce"));
+  if (tfce) p.tfce = pOf("tfce", tfce);
   for (const method of Object.keys(p) as Method[]) critical[method] = criticalValue(nulls[method], alpha);
 }
 
