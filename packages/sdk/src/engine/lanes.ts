@@ -44,6 +44,8 @@ export async function inlineLane<I, O>(task: Task<I, O>, input: I): Promise<Lane
   };
 }
 
+export const idleWorkerCount = (): number => idleWorkers.size;
+
 function takeIdleWorker(worker: WorkerHandle): WorkerHandle {
   clearTimeout(idleWorkers.get(worker));
   idleWorkers.delete(worker);

@@ -1,6 +1,6 @@
 import { runtime } from "#platform/runtime";
 import type { Progress, RunContext } from "../context.js";
-import { inlineLane, warmWorkers, workerLane } from "./lanes.js";
+import { idleWorkerCount, inlineLane, warmWorkers, workerLane } from "./lanes.js";
 import type { Batch, Task } from "./task.js";
 
 export interface Stage<Input, Output> {
@@ -22,12 +22,20 @@ export interface Stage<Input, Output> {
 
 /** Below this a stage ends before a worker could start. */
 const WORK_FOR_WORKERS = 1e9;
+/** Workers that are already waiting have compiled the hot code, and repay much less. */
+const WORK_FOR_IDLE_WORKERS = 1e7;
 const BATCH_BYTES = 32 * 2 ** 20;
 
 export const threadCount = ({ threads }: RunContext): number => (runtime.spawn ? (threads ?? runtime.cores()) : 1);
 
 export async function warmUp(analysis: string, context: RunContext): Promise<void> {
   if (runtime.spawn) await warmWorkers(analysis, threadCount(context), runtime.spawn);
+}
+
+/** Work for this thread beside a stage that was just started. It waits until the workers have their batches. */
+export async function whileWorkersRun<T>(work: () => Promise<T>): Promise<T> {
+  await new Promise((resume) => setTimeout(resume));
+  return work();
 }
 
 /** Even batches, as many for each lane. */
@@ -44,7 +52,8 @@ export async function runStage<I, O>(stage: Stage<I, O>, context: RunContext = {
   const { signal, onProgress } = context;
   signal?.throwIfAborted();
   if (count === 0) return [];
-  const spawn = count * stage.workPerItem >= WORK_FOR_WORKERS ? runtime.spawn : undefined;
+  const least = idleWorkerCount() >= threadCount(context) ? WORK_FOR_IDLE_WORKERS : WORK_FOR_WORKERS;
+  const spawn = count * stage.workPerItem >= least ? runtime.spawn : undefined;
   const laneCount = spawn ? Math.min(threadCount(context), count) : 1;
   const batches = planBatches(stage, laneCount);
   const lanes = await Promise.all(

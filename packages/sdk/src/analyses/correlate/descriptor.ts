@@ -79,7 +79,7 @@ export const correlateOptions = {
     min: 0,
     max: 100_000,
     advanced: true,
-    description: "Draws for the held-out p and the shuffled r (999; 99 with --no-held-out; at most --permutations)",
+    description: "Draws for the held-out p and the shuffled r (999, or --permutations if fewer; 0 with --no-held-out)",
   },
   reliability: {
     kind: "number",

@@ -1,6 +1,7 @@
 // All that is said of one score.
 import type { RunContext } from "../../context.js";
 import type { Model } from "../../design/model.js";
+import { whileWorkersRun } from "../../engine/stage.js";
 import type { Rows } from "../../engine/tiles.js";
 import { upperBound } from "../../stats/intervals.js";
 import { unitResidual } from "../../stats/linear.js";
@@ -97,18 +98,14 @@ export async function analyseScore(
   const globalSignal = hasGlobal && model.test !== "one-sample" ? study.globalSignal : undefined;
   const selection = { rows, model, rule, tail: test.tail, folds: [...folds, []], neighbours: test.neighbours };
   const options = { shuffler: test.shuffler, draws: settings.heldOutPermutations, r: inference.r, globalSignal };
-  const onThisThread = async () => {
-    // Let the workers be given their batches first.
-    await new Promise((resume) => setTimeout(resume));
-    return {
-      findings: await findingsOf(prepared, rows, model, inference, extras.atlas),
-      global: hasGlobal && (await testSignal(study.globalSignal, model, { ...test, tail: 0 }, settings, context)),
-      corrections: describeCorrections(prepared, model, inference),
-    };
-  };
+  const describe = async () => ({
+    findings: await findingsOf(prepared, rows, model, inference, extras.atlas),
+    global: hasGlobal && (await testSignal(study.globalSignal, model, { ...test, tail: 0 }, settings, context)),
+    corrections: describeCorrections(prepared, model, inference),
+  });
   const [estimates, { findings, global, corrections }] = await Promise.all([
     hasSign ? estimate(selection, options, context) : undefined,
-    onThisThread(),
+    whileWorkersRun(describe),
   ]);
 
   const strongest = Math.min(Math.abs(inference.r[strongestOf(inference.r, 0)]), 1);

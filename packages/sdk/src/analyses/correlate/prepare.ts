@@ -31,8 +31,6 @@ export interface Prepared extends Design {
 const LEAST_PEOPLE = 12;
 const LEAST_FOR_FIVE_FOLDS = 15;
 const HELD_OUT_DRAWS = 999;
-/** Enough for the mean of the shuffled r, when no p is wanted. */
-const SHUFFLED_DRAWS = 99;
 export const TAILS = { both: 0, positive: 1, negative: -1 } as const;
 
 /** Paired maps with no score are a test of the mean difference. */
@@ -114,7 +112,7 @@ export function prepare(study: Study, given: Given): Prepared {
     ? foldsFor({ ...given, folds: foldsOption }, design)
     : { folds: [], repeats: given.repeats };
   const { shuffler, draws, distinct } = drawsFor(models, structure, given);
-  const heldOutDraws = given.heldOutPermutations ?? Math.min(heldOut ? HELD_OUT_DRAWS : SHUFFLED_DRAWS, draws);
+  const heldOutDraws = given.heldOutPermutations ?? (heldOut ? Math.min(HELD_OUT_DRAWS, draws) : 0);
 
   const warnings: Warning[] = [];
   if (draws && Math.min(distinct, draws + 1) * given.alpha < 1) {

@@ -1,10 +1,11 @@
 import type { RunContext } from "../../../context.js";
-import { threadCount } from "../../../engine/stage.js";
 import { permutationP } from "../../../resampling/p-value.js";
 import type { Shuffler } from "../../../resampling/shuffles.js";
 import { fisherInterval, type Interval, quantileOf } from "../../../stats/intervals.js";
 import { meanOf, type Vector } from "../../../stats/linear.js";
 import { adjustedScore, cohensD, errorOf } from "../effect-size.js";
+import { strongestOf } from "../inference/infer.js";
+import { cutAt, strengthOf, TIE_IN_R } from "../inference/test.js";
 import type { Effect } from "../result.js";
 import { type ObservedFold, observeFolds, type Region, regionOf } from "./observed-folds.js";
 import { addSums, pooledR, type Selection } from "./selection.js";
@@ -42,6 +43,16 @@ function personScores({ folds, model }: Selection, observed: ObservedFold[]): nu
   return scores;
 }
 
+/** With no folds, the r map already tells which few features a p rule could pick, and the rest need no sweep. */
+function contenders({ folds, rule, tail, model }: Selection, r: Float32Array): number[] | undefined {
+  if (folds.length > 1 || rule.kind !== "p") return undefined;
+  const least = Math.min(cutAt(rule.p, tail, model.df), strengthOf(r[strongestOf(r, tail)], tail)) - TIE_IN_R;
+  const features: number[] = [];
+  for (let feature = 0; feature < r.length; feature++)
+    if (strengthOf(r[feature], tail) >= least) features.push(feature);
+  return features.length < r.length / 20 ? features : undefined;
+}
+
 /** The circular, shuffled and held-out estimates under one selection rule. */
 export async function estimate(
   selection: Selection,
@@ -50,17 +61,13 @@ export async function estimate(
 ): Promise<Estimates> {
   const { model } = selection;
   const { shuffler, draws, globalSignal } = options;
-  // The whole sample alone is one item, which would leave the other threads idle.
-  const threads = threadCount(context);
-  const together = selection.folds.length === 1 && threads > 1;
-  const observing = observeFolds(selection, globalSignal, together ? { ...context, onProgress: undefined } : context);
-  if (!together) await observing;
-  const [observed, nulls] = await Promise.all([
-    observing,
-    draws ? shuffleFolds(selection, shuffler, draws, { ...context, threads: threads - Number(together) }) : undefined,
-  ]);
+  const few = contenders(selection, options.r);
+  const rows = few ? selection.rows.map((row) => Float32Array.from(few, (feature) => row[feature])) : selection.rows;
+  const observed = await observeFolds({ ...selection, rows }, globalSignal, context);
+  const nulls = draws ? await shuffleFolds(selection, shuffler, draws, context) : undefined;
   const [whole, folds] = [observed[observed.length - 1], observed.slice(0, -1)];
   const region = regionOf(whole);
+  if (few) region.features = region.features.map((place) => few[place]);
   const score = adjustedScore(model);
 
   const estimates: Estimates = {

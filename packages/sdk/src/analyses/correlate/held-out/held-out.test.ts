@@ -122,3 +122,14 @@ test("the circular r is that of the selected features' signed sum", async () => 
   expect(features.length).toBe(result.circular.features);
   expect(result.circular.r).toBeCloseTo(partialR(signal, score, [intercept, age]), 6);
 });
+
+test.each(["p:0.01", "p:1e-9"])(
+  "the circular region under %s is the same with and without the folds",
+  async (select) => {
+    const { study } = simulated({ features: 3000, planted: 9 });
+    const run = (heldOut) => correlate(study, { score: "score", select, heldOut, permutations: 0 });
+    const [withFolds, without] = [await run(true), await run(false)];
+    expect(without.regions.circular).toEqual(withFolds.regions.circular);
+    expect(without.result.circular.r).toBeCloseTo(withFolds.result.circular.r, 6);
+  },
+);

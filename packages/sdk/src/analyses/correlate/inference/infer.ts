@@ -1,5 +1,6 @@
 import type { RunContext } from "../../../context.js";
 import type { Model } from "../../../design/model.js";
+import { whileWorkersRun } from "../../../engine/stage.js";
 import type { Rows } from "../../../engine/tiles.js";
 import { criticalValue, permutationP } from "../../../resampling/p-value.js";
 import { normalUpperQuantile } from "../../../stats/distributions.js";
@@ -104,11 +105,13 @@ export async function infer(rows: Rows, models: Model[], test: Test, alpha: numb
       critical: {},
       nullSpread: 1,
     };
-    await addSpatial(inference, model, test);
     inferences.push(inference);
     const strongest = strengthOf(observed.statistic[inference.peak], test.tail);
-    if (!test.draws) continue;
-    const drawn = await drawNulls(rows, model, test, strongest, context);
+    const [drawn] = await Promise.all([
+      test.draws ? drawNulls(rows, model, test, strongest, context) : undefined,
+      test.neighbours && whileWorkersRun(() => addSpatial(inference, model, test)),
+    ]);
+    if (!drawn) continue;
     inference.nullSpread = spreadOf(drawn, rows[0].length, test);
     draws.push(drawn);
   }
