@@ -1,15 +1,8 @@
-/** How many of the ascending values are at least `value`. */
-export function countAtLeast(sorted: ArrayLike<number>, value: number): number {
-  let low = 0;
-  let high = sorted.length;
-  if (value <= sorted[0]) return high;
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if (sorted[middle] < value) low = middle + 1;
-    else high = middle;
-  }
-  return sorted.length - low;
-}
+import { lowerBound } from "../stats/sorted.js";
+
+/** How many of the ascending values are at least `value`. Most of a map lies below them all, and needs no search. */
+export const countAtLeast = (sorted: ArrayLike<number>, value: number): number =>
+  sorted.length - (value <= sorted[0] ? 0 : lowerBound(sorted, value));
 
 /** The observed labelling counts as one draw, so the smallest p is 1 / (draws + 1). */
 export const permutationP = (sortedNull: ArrayLike<number>, observed: number): number =>

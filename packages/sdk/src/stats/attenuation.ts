@@ -12,3 +12,7 @@ export function reliabilityCeiling(reliabilities: readonly number[]): number {
   }
   return Math.sqrt(reliabilities.reduce((product, value) => product * value, 1));
 }
+
+/** Spearman and Brown's reliability of a measure made `factor` times as long. */
+export const lengthened = (reliability: number, factor: number): number =>
+  Math.min(1, (factor * reliability) / (1 + (factor - 1) * reliability));

@@ -1,4 +1,5 @@
 import type { Grid, Mesh } from "../formats/layout.js";
+import { lowerBound } from "../stats/sorted.js";
 import type { Space } from "./study.js";
 
 /** A stretch of a space's features that lies on one grid or one mesh. */
@@ -13,17 +14,6 @@ export interface Part {
   mesh?: Mesh;
   /** Vertices in the full mesh; absent for voxels. */
   vertexCount?: number;
-}
-
-/** The position of the first value that is at least `wanted`, in an ascending array. */
-export function lowerBound(ascending: Int32Array, wanted: number): number {
-  let [low, high] = [0, ascending.length];
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if (ascending[middle] < wanted) low = middle + 1;
-    else high = middle;
-  }
-  return low;
 }
 
 /** One part for a volume, one per structure for a surface, and none for edges and lists. */

@@ -1,6 +1,6 @@
 import { InputError } from "../../errors.js";
 import { flagOf, missingOption } from "../../registry/options.js";
-import { reliabilityCeiling } from "../../stats/attenuation.js";
+import { lengthened, reliabilityCeiling } from "../../stats/attenuation.js";
 import { planOptions } from "./descriptor.js";
 import { fewestPeople, MOST_PEOPLE, powerAt, type Test } from "./power.js";
 import type { Allocation, PlanResult, PlanSettings } from "./result.js";
@@ -10,10 +10,6 @@ import { ascending, logSpaced } from "./spacing.js";
 const BUDGET_OPTIONS = ["budget", "costPerson", "costTrial", "trials"] as const;
 /** Reliability is not extrapolated past this multiple of the trials that it was measured with. */
 const MOST_LENGTHENING = 20;
-
-/** Spearman and Brown's reliability of a measure made `factor` times as long. */
-export const lengthened = (reliability: number, factor: number): number =>
-  Math.min(1, (factor * reliability) / (1 + (factor - 1) * reliability));
 
 /** More people or more trials: the power of each split of a budget. Undefined when no budget is given. */
 export function divideBudget(trueR: number, test: Test, settings: PlanSettings): PlanResult["budget"] {

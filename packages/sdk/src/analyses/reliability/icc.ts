@@ -1,9 +1,10 @@
 // Intraclass correlations, after Shrout and Fleiss (1979) and McGraw and Wong (1996).
+
 import { InputError } from "../../errors.js";
+import { lengthened } from "../../stats/attenuation.js";
 import { criticalR } from "../../stats/distributions.js";
 import type { Interval } from "../../stats/intervals.js";
 import { meanOf } from "../../stats/linear.js";
-import { lengthened } from "../plan/budget.js";
 import type { FormsWithLimits } from "./result.js";
 
 export const FEWEST_PEOPLE = 3;
