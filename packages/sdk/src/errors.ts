@@ -29,3 +29,12 @@ export interface Warning {
   code: string;
   message: string;
 }
+
+/** A warning for each code whose message applies. */
+export const warningsOf = (said: Record<string, string | false | 0>): Warning[] =>
+  Object.entries(said).flatMap(([code, message]) => (message ? [{ code, message }] : []));
+
+/** For a promise's `catch`: gives undefined in place of an InputError, and lets any other fault through. */
+export function ignoreInputError(error: unknown): undefined {
+  if (!(error instanceof InputError)) throw error;
+}

@@ -1,3 +1,6 @@
+export const MB = 2 ** 20;
+export const GB = 2 ** 30;
+
 type ArrayType<T> = { BYTES_PER_ELEMENT: number; new (buffer: ArrayBufferLike): T };
 
 /** A zeroed array that workers can read without a copy, where the platform has shared memory. */

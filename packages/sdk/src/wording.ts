@@ -1,8 +1,15 @@
+import type { FeatureKind } from "./study/place.js";
+
 export const formatCount = (value: number): string => String(value).replace(/\B(?=(\d{3})+$)/g, ",");
 
 /** "1 map", "1,200 maps". */
 export const countOf = (value: number, one: string, many = `${one}s`): string =>
   `${formatCount(value)} ${value === 1 ? one : many}`;
+
+export const pluralOf = (kind: FeatureKind): string => (kind === "vertex" ? "vertices" : `${kind}s`);
+
+/** "1 vertex", "1,200 vertices". */
+export const countOfFeatures = (count: number, kind: FeatureKind): string => countOf(count, kind, pluralOf(kind));
 
 /** "a, b and c", or "a, b and 7 more" past `most`. */
 export function listOf(items: readonly string[], most = 8): string {
@@ -78,6 +85,10 @@ export const inUnits = (value: number): string =>
 /** An interval: ".12 to .39". */
 export const span = ([low, high]: readonly [number, number], format: (value: number) => string = formatR): string =>
   `${format(low)} to ${format(high)}`;
+
+/** ".54 (.32 to .71)". An estimate that is absent leaves its cell empty. */
+export const withSpan = (value: number | null | undefined, ci?: readonly [number, number] | null): string =>
+  value == null ? "" : `${formatR(value)}${ci ? ` (${span(ci)})` : ""}`;
 
 /** A p-value for a table cell: ".034" or "< .0001". */
 export const pCell = (p: number | null | undefined): string => (p == null ? "" : formatP(p).replace("= ", ""));

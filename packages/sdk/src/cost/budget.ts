@@ -6,14 +6,14 @@ import { formatBytes } from "../wording.js";
 import { type Estimate, estimateOf, fitDemand, type Offer } from "./estimate.js";
 
 /** Compressed maps grow about this much, once their background is gone. */
-const USUAL_GROWTH = 2;
+const VALUES_PER_FILE_BYTE = 2;
 
 /** A file that cannot be sized up may not be needed at all. If it is, the run has the better message for it. */
 export async function estimateOrGuess(analysis: Analysis, sources: Sources, settings: object, offer: Offer) {
   return estimateOf(analysis, sources, settings, offer).catch((error) => {
     if (!(error instanceof InputError)) throw error;
     const files = Object.values(sources).flatMap((each = []) => each);
-    const values = USUAL_GROWTH * files.reduce((sum, { size }) => sum + size, 0);
+    const values = VALUES_PER_FILE_BYTE * files.reduce((sum, { size }) => sum + size, 0);
     return fitDemand({ values, scratch: values, work: 1 }, offer);
   });
 }

@@ -3,6 +3,7 @@
 import type { RunContext } from "../context.js";
 import { threadCount } from "../engine/stage.js";
 import { writingBytes } from "../engine/store.js";
+import { MB } from "../memory.js";
 import type { Analysis, Sources } from "../registry/analysis.js";
 import { type Demand, WORK_PER_SECOND } from "./demand.js";
 import { tablesDemand } from "./tables.js";
@@ -45,7 +46,6 @@ export type Offer = Pick<RunContext, "threads" | "memory"> & {
   store?: unknown;
 };
 
-const MB = 2 ** 20;
 /** A worker's own heap and compiled code. The runtime's allowance covers the first two. */
 const WORKER_BYTES = 30 * MB;
 const WORKERS_IN_RUNTIME = 2;

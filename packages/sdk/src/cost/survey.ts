@@ -1,5 +1,7 @@
 // The size of a set of maps, from its headers and a few of its maps.
 
+import { sumOf } from "../collections.js";
+import { ignoreInputError } from "../errors.js";
 import { primarySources } from "../formats/companions.js";
 import { elementCount, type Layout } from "../formats/layout.js";
 import type { MapFile, NumericArray } from "../formats/map-file.js";
@@ -35,7 +37,7 @@ export interface Survey {
 }
 
 /** How much larger a file is once decompressed, where it cannot be surveyed. */
-export const USUAL_GROWTH = 4;
+const USUAL_GROWTH = 4;
 /** Lesions differ so much that several are needed to tell where they fall. */
 const MOST_SAMPLED = 16;
 const WORK_PER_BYTE = { plain: 80, packed: 90 };
@@ -193,4 +195,24 @@ export async function surveyMaps({ maps, table, mask }: MapSources, settings: St
   const format = formatOf(files[0].name);
   if (format === "table") return surveyTexts(files);
   return format === "array" ? surveyArrays(files, table, settings) : surveyImages(files, mask, settings);
+}
+
+/**
+ * For files that need not be maps, such as a mesh or several named matrices. Each that cannot be surveyed is costed as
+ * one square matrix of doubles, which errs high.
+ */
+export async function surveyAnyFiles(files: Source[], settings: StudySettings): Promise<Survey> {
+  const survey = await surveyMaps({ maps: files }, settings).catch(ignoreInputError);
+  if (survey) return survey;
+  const input = USUAL_GROWTH * sumOf(files, ({ size }) => size);
+  const elements = input / files.length / 8;
+  return {
+    count: files.length,
+    elements,
+    features: elements / 2,
+    binary: false,
+    input,
+    held: 2 * input,
+    work: 100 * input,
+  };
 }

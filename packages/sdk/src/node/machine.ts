@@ -1,7 +1,9 @@
 // What this process may use: the least of the hardware, its control groups and its Slurm job.
 // Bundled with the runtime too, so it must not import InputError.
+
 import { readFileSync } from "node:fs";
 import { availableParallelism, totalmem } from "node:os";
+import { GB, MB } from "../memory.js";
 
 /** Where the figures come from. Tests give their own. */
 export interface Host {
@@ -60,7 +62,6 @@ export function coresOf(host: Host): number {
   return Math.ceil(Math.min(host.cores, slurmCpus(host), ...quotas));
 }
 
-const MB = 2 ** 20;
 /** What Node, the compiled code and the report take, beside the budget. */
 export const RUNTIME_BYTES = 200 * MB;
 const LEAST_BUDGET = 64 * MB;
@@ -79,7 +80,6 @@ export function defaultBudgetOf(host: Host): number {
   return Math.floor(Math.max(LEAST_BUDGET, usable - RUNTIME_BYTES));
 }
 
-const GB = 2 ** 30;
 /** Addresses, not memory. Unless Node is told otherwise, each kernel reserves 10 GB so as to need no bounds checks. */
 const ADDRESSES = { node: 1.25 * GB, worker: 0.125 * GB, guardedKernel: 10.75 * GB, kernel: [0.5 * GB, 4 * GB] };
 /** Those of the main thread, for reading and for short steps. */

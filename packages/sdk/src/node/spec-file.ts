@@ -1,7 +1,9 @@
 // From a run to its spec, and from a spec back to a job.
+
 import { existsSync, realpathSync } from "node:fs";
 import { stat } from "node:fs/promises";
 import { basename, dirname, join, posix, relative, resolve, sep } from "node:path";
+import { addTo } from "../collections.js";
 import type { RunContext } from "../context.js";
 import { InputError } from "../errors.js";
 import type { Analysis } from "../registry/analysis.js";
@@ -119,9 +121,7 @@ export async function jobOfSpec(
   };
   const files = new Map<string, LocatedSource[]>();
   for (const [index, { input, name }] of spec.files.entries()) {
-    if (input === undefined) continue;
-    if (!files.has(input)) files.set(input, []);
-    files.get(input)?.push(await sourceAt(paths[index], name, index));
+    if (input !== undefined) addTo(files, input, await sourceAt(paths[index], name, index));
   }
   return {
     analysis,

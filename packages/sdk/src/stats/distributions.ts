@@ -1,7 +1,9 @@
 // Upper tails throughout: brain maps live where 1 - cdf has long since rounded to zero.
+
 import betainc from "@stdlib/math-base-special-betainc";
 import erfc from "@stdlib/math-base-special-erfc";
 import erfcinv from "@stdlib/math-base-special-erfcinv";
+import { bisect } from "./bisect.js";
 
 export const normalUpperTail = (z: number): number => erfc(z / Math.SQRT2) / 2;
 
@@ -17,11 +19,14 @@ export const twoSidedP = (r: number, df: number, terms = 1): number =>
 /** The inverse of `twoSidedP`, by bisection: the library's inverse is large, and loads a terminal logger. */
 export function criticalR(p: number, df: number, terms = 1): number {
   if (p >= 1) return 0;
-  let [low, high] = [0, 1];
-  for (let step = 0; step < 52; step++) {
-    const middle = (low + high) / 2;
-    if (twoSidedP(middle, df, terms) > p) low = middle;
-    else high = middle;
-  }
-  return (low + high) / 2;
+  return bisect((r) => twoSidedP(r, df, terms) > p, 0, 1, Number.EPSILON).middle;
+}
+
+const criticalTs = new Map<number, number>();
+
+/** The t that bounds a 95% interval. Whole degrees of freedom come again and again, so theirs are kept. */
+export function criticalT(df: number): number {
+  const t = criticalTs.get(df) ?? rToT(criticalR(0.05, df), df);
+  if (Number.isInteger(df)) criticalTs.set(df, t);
+  return t;
 }

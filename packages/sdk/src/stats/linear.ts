@@ -24,6 +24,19 @@ export function centred(values: Vector): Vector {
   return values.map((value) => value - mean);
 }
 
+/** The sum of squares about the mean. */
+export function squaresOf(values: ArrayLike<number>): number {
+  const mean = meanOf(values);
+  let squares = 0;
+  for (let i = 0; i < values.length; i++) squares += (values[i] - mean) ** 2;
+  return squares;
+}
+
+export const sdOf = (values: ArrayLike<number>): number => Math.sqrt(squaresOf(values)) / Math.sqrt(values.length - 1);
+
+/** Rounding can carry a correlation past ±1. */
+export const clampedR = (r: number): number => Math.max(-1, Math.min(1, r));
+
 /** What is left of `values` once an orthonormal basis is removed. */
 export function residualOf(values: ArrayLike<number>, basis: readonly Vector[]): Vector {
   const residual = new Float64Array(values);

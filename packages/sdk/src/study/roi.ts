@@ -4,7 +4,7 @@ import { baseName } from "../formats/names.js";
 import type { Source } from "../formats/source.js";
 import { badOption } from "../registry/options.js";
 import { listOf, nearest } from "../wording.js";
-import { type Atlas, nameOfLabel } from "./atlas.js";
+import { type Atlas, loadAtlas, nameOfLabel } from "./atlas.js";
 import { distanceBetween } from "./grid.js";
 import { readOverlay, unknownSides, valuesOnSpace } from "./on-space.js";
 import { fitsPattern } from "./opening/feature-names.js";
@@ -108,4 +108,19 @@ export async function resolveRoi(
     `No analysed ${featureKind(space)} lies in ${found.name}.`,
     "Check that the region and the maps are in the same space.",
   );
+}
+
+/** The region as it was given: by its files, or else in words. */
+export const roiGiven = (sources: { roi?: Source[] }, settings: { roi?: string }) =>
+  sources.roi?.length ? sources.roi : settings.roi;
+
+/** The atlas and the region that an analysis was given, on its features. */
+export async function loadRegions(
+  sources: Parameters<typeof loadAtlas>[0] & { roi?: Source[] },
+  space: Space,
+  settings: StudySettings & { roi?: string },
+): Promise<{ atlas?: Atlas; roi?: Roi }> {
+  const atlas = await loadAtlas(sources, space, settings);
+  const given = roiGiven(sources, settings);
+  return { atlas, roi: given === undefined ? undefined : await resolveRoi(given, space, atlas, settings) };
 }

@@ -13,7 +13,7 @@ import { adjustedScore, cohensD, errorOf } from "../correlate/effect-size.js";
 import { drawsFor, TAILS } from "../correlate/prepare.js";
 import { rowsFor } from "../correlate/ranks.js";
 import { meanSignal, signalR, testSignal } from "../correlate/signal.js";
-import { type Grouping, groupColumnsOf, groupingOf, warningsOf } from "../decode/design/grouping.js";
+import { type Grouping, groupColumnsOf, groupingOf, groupingWarnings } from "../decode/design/grouping.js";
 import { type Applied, checkCohort, checkCoverage, checkGroups, mismatch } from "./checks.js";
 import { chosenClasses, classScores, lessCovariates, testClasses, trueClasses } from "./classify.js";
 import { applyOptions } from "./descriptor.js";
@@ -161,7 +161,7 @@ export async function apply(
       : names.map((name, own) => [`score_${name}`, classed?.scores[own] as Vector]);
 
   if (design) warnings.push(...absentColumns(frozen.design, study.table, settings));
-  if (grouping && grouping.scheme !== "samples") warnings.push(...warningsOf(grouping, settings.permutations));
+  if (grouping && grouping.scheme !== "samples") warnings.push(...groupingWarnings(grouping, settings.permutations));
   const resolved = {
     ...settings,
     test: Boolean(design),

@@ -11,6 +11,7 @@ import {
   optional,
   text,
 } from "../../registry/schema.js";
+import { dropped } from "../common-fields.js";
 import { points, trainingSchema } from "../correlate/result.js";
 import type { Scheme } from "../decode/design/grouping.js";
 import type { applyOptions } from "./descriptor.js";
@@ -68,7 +69,7 @@ export const fields = {
       "For a decoder of classes. With more than two there is no r",
     ),
   ),
-  dropped: list(object({ id: text(), reason: text() })),
+  dropped: dropped(),
   ids: list(text(), "The people analysed"),
   scores: list(object({ name: text(), values: list(nullable(number())) }), "In the order of ids"),
   points: optional(points),

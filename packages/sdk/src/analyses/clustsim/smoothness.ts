@@ -1,6 +1,7 @@
 import { withKernel } from "../../engine/local.js";
 import { InputError } from "../../errors.js";
 import type { Vector3 } from "../../formats/layout.js";
+import { bisect } from "../../stats/bisect.js";
 import { blurCovariance } from "../../stats/gaussian.js";
 import { countOf } from "../../wording.js";
 import { volumeOf } from "./search-volume.js";
@@ -12,13 +13,7 @@ const WIDEST_IN_VOXELS = 100;
 /** The blur whose sampled kernel gives neighbours this correlation, so that simulated noise has it too. */
 function fwhmOfCorrelation(r: number): number {
   if (!(r > 0)) return 0;
-  let [low, high] = [0, WIDEST_IN_VOXELS];
-  while (high - low > 1e-4) {
-    const middle = (low + high) / 2;
-    if (blurCovariance(noiseTaps(middle), 1) < r) low = middle;
-    else high = middle;
-  }
-  return low;
+  return bisect((fwhm) => blurCovariance(noiseTaps(fwhm), 1) < r, 0, WIDEST_IN_VOXELS, 1e-4).low;
 }
 
 export interface Smoothness {

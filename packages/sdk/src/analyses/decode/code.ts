@@ -1,9 +1,8 @@
 import type { RunContext } from "../../context.js";
 import type { Sources } from "../../registry/analysis.js";
 import { pickSettings, type Settings } from "../../registry/options.js";
-import { loadAtlas } from "../../study/atlas.js";
 import { loadStudy } from "../../study/load.js";
-import { resolveRoi } from "../../study/roi.js";
+import { loadRegions } from "../../study/roi.js";
 import { decode } from "./decode.js";
 import { type decodeAnalysis, decodeOptions } from "./descriptor.js";
 import { idColumn } from "./design/id-column.js";
@@ -22,8 +21,6 @@ export async function reading({ table = [] }: Given, settings: Chosen) {
 
 export async function run(sources: Given, settings: Chosen, context: RunContext) {
   const study = await loadStudy(sources, { ...settings, ...(await reading(sources, settings)) }, context);
-  const atlas = await loadAtlas(sources, study.space, settings);
-  const region = sources.roi?.length ? sources.roi : settings.roi;
-  const roi = region === undefined ? undefined : await resolveRoi(region, study.space, atlas, settings);
-  return decode(study, { ...pickSettings(decodeOptions, settings), atlas, roi }, context);
+  const regions = await loadRegions(sources, study.space, settings);
+  return decode(study, { ...pickSettings(decodeOptions, settings), ...regions }, context);
 }

@@ -1,5 +1,6 @@
 // The uncertainty of pooled answers, from leaving out each of the units that are independent.
-import { criticalR, rToT } from "../../stats/distributions.js";
+import { countsOf } from "../../collections.js";
+import { criticalT } from "../../stats/distributions.js";
 import { type Interval, Z_95 } from "../../stats/intervals.js";
 import { meanOf, type Vector } from "../../stats/linear.js";
 import type { Grouping } from "./design/grouping.js";
@@ -17,13 +18,10 @@ export function jackknifeOf(byUnit: Vector[], classes: number): Jackknife {
   return { value: performanceOf(total, classes), without: byUnit.map((own) => performanceOf(less(own), classes)) };
 }
 
-const criticalTs: number[] = [];
-
 /** The standard error, widened to what Student's t asks of so few units. */
 export function jackknifeError(without: number[]): number {
   const [mean, df] = [meanOf(without), without.length - 1];
-  criticalTs[df] ??= rToT(criticalR(0.05, df), df);
-  return (Math.sqrt(df * meanOf(without.map((value) => (value - mean) ** 2))) * criticalTs[df]) / Z_95;
+  return (Math.sqrt(df * meanOf(without.map((value) => (value - mean) ** 2))) * criticalT(df)) / Z_95;
 }
 
 /** Samples that share one target are worth no more than one. */
@@ -32,8 +30,7 @@ export const independentCount = ({ scheme, unit, structure }: Grouping): number 
 
 /** How many independent samples of even classes would measure a balanced accuracy as well. */
 export function balancedCount(target: Vector, grouping: Grouping): number {
-  const counts = new Map<number, number>();
-  for (const own of target) counts.set(own, (counts.get(own) ?? 0) + 1);
+  const counts = countsOf(target);
   const inverses = [...counts.values()].map((count) => 1 / count);
   return (counts.size / meanOf(inverses)) * (independentCount(grouping) / target.length);
 }

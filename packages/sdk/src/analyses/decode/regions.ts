@@ -1,5 +1,6 @@
 // The decoder within each region of an atlas, on the first repeat's folds.
 
+import { startsOf } from "../../collections.js";
 import type { RunContext } from "../../context.js";
 import { groupPositions } from "../../design/structure.js";
 import { eachApart } from "../../engine/keeping.js";
@@ -61,7 +62,7 @@ export async function decodeRegions(setup: Setup, atlas: Atlas, context: RunCont
 
   const maxima = new Float64Array(settings.permutations).fill(-1);
   const together = Math.ceil(SPLITS_AT_ONCE / (folds.length * (1 + 2 * subsamples + settings.permutations / 100)));
-  const firsts = Array.from({ length: Math.ceil(plans.length / together) }, (_, at) => at * together);
+  const firsts = startsOf(plans.length, together);
   const groups = await eachApart(firsts, context, async (first, context) => {
     const some = plans.slice(first, first + together);
     const label = `Decoding regions ${first + 1} to ${first + some.length} of ${plans.length}`;

@@ -12,6 +12,7 @@ import {
   optional,
   text,
 } from "../../registry/schema.js";
+import { dropped, featureKind } from "../common-fields.js";
 import { place, points } from "../correlate/result.js";
 import type { decodeOptions } from "./descriptor.js";
 import type { Scheme } from "./design/grouping.js";
@@ -22,7 +23,7 @@ const estimate = { value, ci: interval() };
 export const fields = {
   samples: number(),
   features: number(),
-  featureKind: oneOf(["voxel", "vertex", "edge", "feature"]),
+  featureKind,
   target: text(),
   classes: list(text(), "Empty for a score"),
   covariates: list(text()),
@@ -104,7 +105,7 @@ export const fields = {
       significant: number("Centres with family-wise p ≤ .05"),
     }),
   ),
-  dropped: list(object({ id: text(), reason: text() })),
+  dropped: dropped(),
   ids: list(text(), "The samples analysed"),
   points: object(
     { observed: list(number()), predicted: list(number()), pooled: optional(points) },

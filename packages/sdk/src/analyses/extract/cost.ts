@@ -1,12 +1,12 @@
 import { combine, type Demand } from "../../cost/demand.js";
 import { surveyMaps } from "../../cost/survey.js";
 import { formatOf } from "../../formats/names.js";
+import { MB } from "../../memory.js";
 import type { Sources } from "../../registry/analysis.js";
 import type { ExtractSettings, extractInputs, ScanSettings } from "./descriptor.js";
 
 type Files = Sources<typeof extractInputs>;
 
-const MB = 2 ** 20;
 const WORK_PER_VALUE = 400;
 
 /** Reading and fitting one run at a time. Runs are taken to be like the first. */

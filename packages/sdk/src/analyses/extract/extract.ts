@@ -1,7 +1,7 @@
 import { groupBy, sumOf } from "../../collections.js";
 import type { RunContext } from "../../context.js";
 import { threadCount } from "../../engine/stage.js";
-import { InputError } from "../../errors.js";
+import { InputError, warningsOf } from "../../errors.js";
 import { quoted } from "../../formats/tables/cells.js";
 import type { Sources } from "../../registry/analysis.js";
 import { type Outcome, startResult } from "../../registry/result.js";
@@ -17,7 +17,7 @@ import { Extraction } from "./outputs/extraction.js";
 import { MapFiles } from "./outputs/files.js";
 import { ParcelTables } from "./outputs/parcels.js";
 import { qualityTable } from "./outputs/quality.js";
-import { missingConditions, type PlannedRun, planRuns, preparationOf, warningsOf } from "./plan.js";
+import { missingConditions, type PlannedRun, planRuns, preparationOf } from "./plan.js";
 import { openScans } from "./reading/open-scans.js";
 import type { ExtractResult, RunSummary } from "./result.js";
 

@@ -1,6 +1,7 @@
 // What will be made of each run, and what cannot be. No image is read here.
+
 import { groupBy, sumOf } from "../../collections.js";
-import { InputError, type Warning } from "../../errors.js";
+import { InputError, type Warning, warningsOf } from "../../errors.js";
 import { quoted } from "../../formats/tables/cells.js";
 import type { Dropped } from "../../study/study.js";
 import { countOf, formatCount, listOf } from "../../wording.js";
@@ -19,9 +20,6 @@ export interface PlannedRun {
   estimable: Contrast[];
   tangled: Contrast[];
 }
-
-export const warningsOf = (said: Record<string, string | false | 0>): Warning[] =>
-  Object.entries(said).flatMap(([code, message]) => (message ? [{ code, message }] : []));
 
 const visitKey = ({ person, session }: Pick<Scan, "person" | "session">): string => `${person}_ses-${session}`;
 

@@ -1,11 +1,10 @@
-import { sumOf } from "../../collections.js";
+import { sumOf, those } from "../../collections.js";
 import { withReferences } from "../../references.js";
 import type { Block, Presentation, Section, TableBlock } from "../../report/presentation.js";
 import { histogramOf } from "../../stats/histogram.js";
 import { quantileOf } from "../../stats/intervals.js";
 import type { MapSet } from "../../study/study.js";
-import { countOf, formatCount, formatR, listOf, people, sentences } from "../../wording.js";
-import { those } from "../reliability/present/words.js";
+import { countOf, countOfFeatures, formatCount, formatR, listOf, people, sentences } from "../../wording.js";
 import { cleaningMethods, patternMethods, windowInWords } from "./methods.js";
 import { describeContrast } from "./model/contrasts.js";
 import type { ExtractResult, RunSummary } from "./result.js";
@@ -16,7 +15,7 @@ const unitOf = ({ settings }: ExtractResult) => (settings.scale === "percent" ? 
 
 function headline(result: ExtractResult): string[] {
   const { runs, subjects, sessions, features, featureKind, contrasts, conditions, window } = result;
-  const places = countOf(features, featureKind, featureKind === "vertex" ? "vertices" : undefined);
+  const places = countOfFeatures(features, featureKind);
   const [events, trials] = [sumOf(conditions, (each) => each.events), sumOf(conditions, (each) => each.trials)];
   const censored = sumOf(runs, (run) => run.censored);
   return [

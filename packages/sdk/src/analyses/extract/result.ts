@@ -1,5 +1,6 @@
 import type { Envelope } from "../../registry/result.js";
-import { flag, type InferFields, list, number, object, oneOf, optional, text } from "../../registry/schema.js";
+import { flag, type InferFields, list, number, object, optional, text } from "../../registry/schema.js";
+import { dropped, featureKind } from "../common-fields.js";
 import type { ExtractSettings } from "./descriptor.js";
 
 const run = {
@@ -34,7 +35,7 @@ export const fields = {
   subjects: number(),
   sessions: list(text()),
   features: number(),
-  featureKind: oneOf(["voxel", "vertex", "edge", "feature"]),
+  featureKind,
   parcels: optional(number()),
   conditions: list(object({ name: text(), events: number(), trials: number("Events that have a pattern") })),
   contrasts: list(
@@ -43,7 +44,7 @@ export const fields = {
   ),
   ...preparation,
   runs: list(object(run)),
-  dropped: list(object({ id: text(), reason: text() }), "Runs that were left out"),
+  dropped: dropped("Runs that were left out"),
 };
 
 export type RunSummary = InferFields<typeof run>;

@@ -1,8 +1,7 @@
 import { combine, type Demand } from "../../cost/demand.js";
 import { studyDemand } from "../../cost/study.js";
-import { surveyMaps, USUAL_GROWTH } from "../../cost/survey.js";
+import { surveyAnyFiles } from "../../cost/survey.js";
 import { tablesDemand } from "../../cost/tables.js";
-import { InputError } from "../../errors.js";
 import { formatOf } from "../../formats/names.js";
 import type { Sources } from "../../registry/analysis.js";
 import type { inspectInputs } from "./descriptor.js";
@@ -18,11 +17,6 @@ export async function demandOf(sources: Sources<typeof inspectInputs>, settings:
     return combine(study, { held: HELD_PER_FEATURE * study.survey.elements });
   }
   if (!maps.length || formatOf(maps[0].name) === "table") return tablesDemand(maps, table);
-  // Any file can be described, such as a mesh or several arrays, though only maps can be surveyed.
-  const { input, held, work } = await surveyMaps({ maps }, settings).catch((error) => {
-    if (!(error instanceof InputError)) throw error;
-    const bytes = USUAL_GROWTH * maps[0].size;
-    return { input: bytes, held: 2 * bytes, work: 100 * bytes };
-  });
+  const { input, held, work } = await surveyAnyFiles(maps, settings);
   return { input, held, serialWork: 3 * work };
 }

@@ -1,4 +1,4 @@
-import { InputError, type Warning } from "../../errors.js";
+import { ignoreInputError, type Warning } from "../../errors.js";
 import { describeFile } from "../../formats/describe-file.js";
 import { extensionOf, formatOf } from "../../formats/names.js";
 import type { Source } from "../../formats/source.js";
@@ -29,9 +29,7 @@ async function describeTable(source: Source, given: InspectSettings): Promise<Fi
     affineAssumed: false,
     ...(sheets.length > 1 && { sheet: settings.sheet, sheets }),
   };
-  const matrix = await readMatrix(source, settings).catch((error) => {
-    if (!(error instanceof InputError)) throw error;
-  });
+  const matrix = await readMatrix(source, settings).catch(ignoreInputError);
   if (matrix && !matrix.columnNames) {
     const shape = [matrix.rows, matrix.columns];
     return { description: { kind: "file", ...common, shape, ...rangeOf(matrix.values) }, warnings: [] };

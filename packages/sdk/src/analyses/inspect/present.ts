@@ -1,7 +1,7 @@
 import { voxelSizes } from "../../formats/affine.js";
 import type { Block, Presentation, Section, TableBlock } from "../../report/presentation.js";
 import type { MapSet } from "../../study/study.js";
-import { countOf, formatCount, listOf } from "../../wording.js";
+import { countOf, countOfFeatures, formatCount, listOf } from "../../wording.js";
 import type { ColumnSummary, InspectResult, PersonSummary } from "./result.js";
 
 /** Past this, a terminal shows only the people who need a look, and the report shows everyone. */
@@ -178,7 +178,7 @@ function ofStudy(result: InspectResult, maps?: MapSet) {
     problem,
   } = result;
   const flagged = people.filter((person) => person.flags.length).map((person) => person.id);
-  const analysed = countOf(features, featureKind, featureKind === "vertex" ? "vertices" : undefined);
+  const analysed = countOfFeatures(features, featureKind);
   const zero = result.zeroIsData ? "Zero counts as data." : "A background of zeros counts as missing.";
   const reasons = dropped.map(({ id, reason }) => [id, reason]);
   return {

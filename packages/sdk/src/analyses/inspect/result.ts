@@ -12,6 +12,7 @@ import {
   optional,
   text,
 } from "../../registry/schema.js";
+import { dropped, featureKind } from "../common-fields.js";
 import type { inspectOptions } from "./descriptor.js";
 
 const column = object({
@@ -61,13 +62,13 @@ export const inspectFields = {
   columns: optional(list(column)),
   subjects: optional(number("People who would be analysed")),
   features: optional(number("Absent when there is a problem")),
-  featureKind: optional(oneOf(["voxel", "vertex", "edge", "feature"])),
+  featureKind: optional(featureKind),
   space: optional(text("The grid, surface or list, in words")),
   binary: optional(flag()),
   zeroIsData: optional(flag("Otherwise a background of zeros is missing")),
   idColumn: optional(text()),
   people: optional(list(person)),
-  dropped: optional(list(object({ id: text(), reason: text() }))),
+  dropped: optional(dropped()),
   problem: optional(
     object({ code: text(), culprit: text(), problem: text(), fix: text() }, "What would stop an analysis"),
   ),

@@ -72,7 +72,7 @@ describe("tables of trials", () => {
   });
 
   test.each([
-    [{ contrast: "hard,neutral" }, /No trial has "neutral" in "condition".*"easy" and "hard"/],
+    [{ contrast: "hard,neutral" }, /names "neutral", but no trial has that value of "condition".*"easy" and "hard"/],
     [{ contrast: "hard,hard" }, /twice/],
     [{ session: "visit", where: "visit = 1" }, /"visit" holds one session only/],
     [{ where: "visit = 1 or subject < 3" }, /Only 2 people have values in every session/],

@@ -1,5 +1,6 @@
 // Tables with one row per person, and a column for each session or for each item of a scale.
 
+import { positionsOf } from "../../collections.js";
 import { InputError, type Warning } from "../../errors.js";
 import type { Source } from "../../formats/source.js";
 import { quoted } from "../../formats/tables/cells.js";
@@ -46,9 +47,7 @@ export async function reliabilityOfColumns(
   const wanted = (areItems ? settings.items : settings.columns) ?? [];
   const people = await readPeople(sources, { ...settings, id: settings.subject }, wanted);
   const finish = startResult("reliability");
-  const rows = people.included
-    .flatMap((isKept, row) => (isKept ? [row] : []))
-    .sort((a, b) => compareIds(people.ids[a], people.ids[b]));
+  const rows = positionsOf(people.included).sort((a, b) => compareIds(people.ids[a], people.ids[b]));
   const table = selectRows(people.table, rows);
   const columns = columnsPicked(table, wanted, people.idColumn ? [findColumn(table, people.idColumn)] : []);
   if (columns.length < 2) throw badOption(areItems ? "items" : "columns", wanted, "two or more different columns");

@@ -4,7 +4,7 @@ import { InputError } from "../../errors.js";
 import { lengthened } from "../../stats/attenuation.js";
 import { criticalR } from "../../stats/distributions.js";
 import type { Interval } from "../../stats/intervals.js";
-import { meanOf } from "../../stats/linear.js";
+import { meanOf, squaresOf } from "../../stats/linear.js";
 import type { FormsWithLimits } from "./result.js";
 
 export const FEWEST_PEOPLE = 3;
@@ -76,7 +76,6 @@ function agreementInterval(squares: MeanSquares, shape: Shape): Interval {
 export function meanSquaresOf(columns: readonly ArrayLike<number>[]): MeanSquares {
   const [sessions, people] = [columns.length, columns[0].length];
   const sessionMeans = columns.map(meanOf);
-  const grand = meanOf(sessionMeans);
   let [person, error] = [0, 0];
   for (let i = 0; i < people; i++) {
     const offsets = columns.map((column, session) => column[i] - sessionMeans[session]);
@@ -86,7 +85,7 @@ export function meanSquaresOf(columns: readonly ArrayLike<number>[]): MeanSquare
   }
   return {
     person: (sessions * person) / (people - 1),
-    session: (people * sessionMeans.reduce((sum, mean) => sum + (mean - grand) ** 2, 0)) / (sessions - 1),
+    session: (people * squaresOf(sessionMeans)) / (sessions - 1),
     error: error / ((people - 1) * (sessions - 1)),
   };
 }

@@ -14,6 +14,7 @@ import {
   pair,
   text,
 } from "../../registry/schema.js";
+import { dropped, featureKind } from "../common-fields.js";
 import { preparation } from "../extract/result.js";
 import type { reliabilityOptions } from "./descriptor.js";
 
@@ -96,7 +97,7 @@ export const fields = {
   regions: optional(list(object(measure), "Each of several measured columns, or the mean of each parcel")),
   maps: optional(
     object({
-      featureKind: oneOf(["voxel", "vertex", "edge", "feature"]),
+      featureKind,
       mean: object(forms, "Over the features"),
       quartiles: interval("Of the consistency ICC"),
       aboveZero: number("Share of features whose consistency ICC has its 95% interval above zero"),
@@ -113,7 +114,7 @@ export const fields = {
       preparation: optional(object(preparation, "How scans became trial patterns")),
     }),
   ),
-  dropped: list(object({ id: text(), reason: text() })),
+  dropped: dropped(),
 };
 
 export type Measure = InferFields<typeof measure>;

@@ -10,8 +10,8 @@ import {
   object,
   oneOf,
   optional,
-  text,
 } from "../../registry/schema.js";
+import { dropped, featureKind } from "../common-fields.js";
 import type { replicateOptions } from "./descriptor.js";
 
 /** A share is null where nothing can be counted, never 0. */
@@ -54,10 +54,10 @@ const threshold = {
 export const fields = {
   subjects: number(),
   features: number(),
-  featureKind: oneOf(["voxel", "vertex", "edge", "feature"]),
+  featureKind,
   families: optional(number()),
   sites: optional(number()),
-  dropped: list(object({ id: text(), reason: text() })),
+  dropped: dropped(),
   designEffect: number("How much families widen the null variance of z; every test allows for it"),
   lead: oneOf(["power", "splitReplication"], "The figure to go by: with few features, deconvolution is too rough"),
   ...threshold,

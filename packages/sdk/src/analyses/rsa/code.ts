@@ -4,8 +4,7 @@ import type { Source } from "../../formats/source.js";
 import { columnsNamed } from "../../formats/tables/columns.js";
 import type { Sources } from "../../registry/analysis.js";
 import { missingOption, pickSettings, type Settings } from "../../registry/options.js";
-import { loadAtlas } from "../../study/atlas.js";
-import { resolveRoi } from "../../study/roi.js";
+import { loadRegions } from "../../study/roi.js";
 import type { Study } from "../../study/study.js";
 import { conditionColumn, modelFromColumns } from "./columns.js";
 import { type rsaAnalysis, rsaOptions } from "./descriptor.js";
@@ -51,11 +50,8 @@ async function modelsOf(
 
 async function extrasOf(sources: Files, study: Study, settings: All, context: RunContext): Promise<RsaOptions> {
   const { residuals } = sources;
-  const atlas = await loadAtlas(sources, study.space, settings);
-  const region = sources.roi?.length ? sources.roi : settings.roi;
   return {
-    atlas,
-    roi: region === undefined ? undefined : await resolveRoi(region, study.space, atlas, settings),
+    ...(await loadRegions(sources, study.space, settings)),
     residuals: residuals?.length ? residualReader({ ...sources, residuals }, study, settings, context) : undefined,
   };
 }

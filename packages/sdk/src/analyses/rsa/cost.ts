@@ -1,10 +1,9 @@
 import { combine, type Demand } from "../../cost/demand.js";
 import { sphereSize } from "../../cost/spheres.js";
 import { mapsDemand, studyDemand } from "../../cost/study.js";
-import { surveyMaps, USUAL_GROWTH } from "../../cost/survey.js";
+import { surveyAnyFiles, surveyMaps } from "../../cost/survey.js";
 import { tablesDemand } from "../../cost/tables.js";
-import { InputError } from "../../errors.js";
-import type { Source } from "../../formats/source.js";
+import { ignoreInputError } from "../../errors.js";
 import type { Sources } from "../../registry/analysis.js";
 import type { Settings } from "../../registry/options.js";
 import { entitiesOf } from "../../study/people/entities.js";
@@ -38,27 +37,19 @@ function comparing(people: number, pairs: number, models: number, settings: All)
 async function divisionOf({ table = [], maps = [] }: Files, settings: All, patterns: number) {
   const design = await (table.length ? readRows(table, settings) : undefined)
     ?.then((rows) => designOf(rows, settings, false, []))
-    .catch((error) => (error instanceof InputError ? undefined : Promise.reject(error)));
+    .catch(ignoreInputError);
   const named = new Set(maps.map(({ name }) => entitiesOf(name).get("sub"))).size;
   const people = Math.max(1, named, design?.people.length ?? 0);
   const guessed = Math.min(Math.ceil(patterns / people), USUAL_CONDITIONS);
   return { people, conditions: settings.conditions?.length ?? design?.conditions.conditions ?? guessed };
 }
 
-/** A file of several named matrices is no set of maps. It is costed as one matrix of its size, which errs high. */
-const surveyMatrices = (files: Source[], settings: All) =>
-  surveyMaps({ maps: files }, settings).catch((error) => {
-    if (!(error instanceof InputError)) throw error;
-    const input = USUAL_GROWTH * files.reduce((sum, { size }) => sum + size, 0);
-    return { count: files.length, features: input / files.length / 16, input, held: 2 * input, work: 100 * input };
-  });
-
 export async function demandOf(sources: Files, settings: All): Promise<Demand> {
   const models = modelCount(sources, settings);
   const tables = tablesDemand(sources.model, sources.stimuli);
   if (settings.n) return { work: 1e7 * settings.n ** 2 };
   if (sources.rdm?.length) {
-    const rdms = await surveyMatrices(sources.rdm, settings);
+    const rdms = await surveyAnyFiles(sources.rdm, settings);
     // A lone square of text is surveyed as a table with a row for each condition.
     const isSquare = sources.rdm.length < 3 && Math.abs(rdms.count - rdms.features / sources.rdm.length) < 3;
     const [people, pairs] = isSquare ? [sources.rdm.length, rdms.count ** 2 / 2] : [rdms.count, rdms.features];

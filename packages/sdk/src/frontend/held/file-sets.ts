@@ -1,5 +1,5 @@
 // Finds the files that belong together, such as one contrast of every person.
-import { addTo } from "../../collections.js";
+import { listsBy } from "../../collections.js";
 import { baseName, extensionOf, type FileKind, formatOf } from "../../formats/names.js";
 import { ANY, globOf, matcherOf } from "../glob.js";
 
@@ -16,15 +16,6 @@ export interface FileSet {
 const MOST_SETS = 150;
 const SUBJECT = /(?<=(?:^|[^a-z])sub-)[a-z\d]+/gi;
 const SIDE = /(?<![a-z])[lr](?=h(?![a-z]))|(?<=hemi-)[LR](?![a-z])|(?<=\.)[LR](?=\.)/g;
-
-function groupBy(names: string[], keyOf: (name: string) => string): Map<string, string[]> {
-  const groups = new Map<string, string[]>();
-  for (const name of names) {
-    const key = keyOf(name);
-    addTo(groups, key, name);
-  }
-  return groups;
-}
 
 const folderOf = (name: string) => name.slice(0, name.lastIndexOf("/") + 1);
 const endingOf = (name: string) => /\.[^./]+(\.gz)?$/i.exec(name)?.[0] ?? "";
@@ -56,13 +47,13 @@ function candidatesOf(names: string[]) {
     if (key.includes(ANY)) found.set(key, { narrow: known?.narrow || narrow, votes: (known?.votes ?? 0) + votes });
   };
   const sideless = names.map((name) => name.replace(SIDE, ANY));
-  for (const alike of groupBy(sideless, withoutNumbers).values()) {
+  for (const alike of listsBy(sideless, withoutNumbers).values()) {
     for (const [width, keys] of freed(alike).entries()) for (const key of keys) suggest(key, width === 0);
   }
   // People may be told apart by words alone: in their folders' names, or in their files'.
   const inAnyFolder = (name: string) => `${folderOf(name).replace(/[^/]+\/$/, `${ANY}/`)}${baseName(name)}`;
   for (const keyOf of [inAnyFolder, (name: string) => folderOf(name) + ANY + endingOf(name)]) {
-    for (const [key, group] of groupBy(names, keyOf)) if (group.length > 1) suggest(key, false, group.length);
+    for (const [key, group] of listsBy(names, keyOf)) if (group.length > 1) suggest(key, false, group.length);
   }
   return [...found]
     .sort(([, a], [, b]) => b.votes - a.votes)
@@ -74,7 +65,7 @@ function candidatesOf(names: string[]) {
 export function fileSetsOf(names: string[]): FileSet[] {
   const known = names.filter((name) => formatOf(name) !== "unknown");
   const byEnding = new Map(
-    Array.from(groupBy(names, extensionOf), ([ending, alike]) => [ending, alike.map((name) => name.split("/"))]),
+    Array.from(listsBy(names, extensionOf), ([ending, alike]) => [ending, alike.map((name) => name.split("/"))]),
   );
   const sets = new Map<string, FileSet>();
   for (const [key, { narrow }] of candidatesOf(known)) {

@@ -1,7 +1,9 @@
 // What to ask Slurm for, from the estimate of the job's cost.
+
 import { availableParallelism } from "node:os";
 import type { Estimate } from "../../cost/estimate.js";
 import { InputError } from "../../errors.js";
+import { MB } from "../../memory.js";
 import { formatBytes } from "../../wording.js";
 import { estimateJob } from "../budget.js";
 import type { Job, JobContext } from "../job.js";
@@ -19,7 +21,6 @@ export interface Resources {
   minutes: number;
 }
 
-const MB = 2 ** 20;
 const USUAL_CPUS = 4;
 const SHARD_SECONDS = 600;
 const USUAL_MOST_SHARDS = 100;

@@ -1,9 +1,12 @@
 // The engine's keeper on disk: it offers the batches of earlier processes, and journals those of this one.
+
 import { constants } from "node:os";
 import { join } from "node:path";
 import { getSystemErrorMap } from "node:util";
+import { addTo } from "../../collections.js";
 import type { Keeper, KeptBatch, Shard, StageKeeper } from "../../engine/keeping.js";
 import { InputError } from "../../errors.js";
+import { MB } from "../../memory.js";
 import type { Envelope } from "../../registry/result.js";
 import type { Job, JobContext, Run } from "../job.js";
 import { CHECKPOINTS, checkpointsIn, createCheckpoint, partOf, removeOldRuns, shardPath } from "./folder.js";
@@ -14,7 +17,7 @@ import { bodyOf, encodeRecord, RecordFile, type Stored, WORK_FORMAT } from "./re
 
 const EVERY_SECONDS = 60;
 const WRITES_PER_INTERVAL = 20;
-const MB = 2 ** 20;
+
 /** Past the first few megabytes, an output is kept only if it took this long to make. */
 const LIMITS = { anyOutput: 16 * MB, perSecond: 4 * MB, total: 1024 * MB };
 
@@ -103,8 +106,7 @@ export class DiskKeeper implements Keeper {
         if (record) this.product.push(stored);
         return record && { output: bodyOf(record) };
       };
-      if (!stages.has(heading.stage)) stages.set(heading.stage, []);
-      stages.get(heading.stage)?.push({ ...stored, first: heading.first, count: heading.count, load });
+      addTo(stages, heading.stage, { ...stored, first: heading.first, count: heading.count, load });
     }
     this.#earlier.push({ file, inputs: this.#readInputs(file), stages });
   }

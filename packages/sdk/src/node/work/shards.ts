@@ -1,6 +1,8 @@
 // The shard files in a folder, and the job that merges them.
+
 import { realpathSync } from "node:fs";
 import { join } from "node:path";
+import { countsOf } from "../../collections.js";
 import type { RunContext } from "../../context.js";
 import type { Shard } from "../../engine/keeping.js";
 import { InputError } from "../../errors.js";
@@ -72,8 +74,7 @@ export function refuseForeign(shards: FoundShard[], wanted: Identity, count: num
 /** One of the largest group that agree, so that it is the odd ones that get the blame. */
 function commonest(shards: FoundShard[], keyOf: (shard: FoundShard) => unknown): FoundShard {
   const keys = shards.map(keyOf);
-  const counts = new Map<unknown, number>();
-  for (const key of keys) counts.set(key, (counts.get(key) ?? 0) + 1);
+  const counts = countsOf(keys);
   const most = Math.max(...counts.values());
   return shards[keys.findIndex((key) => counts.get(key) === most)];
 }

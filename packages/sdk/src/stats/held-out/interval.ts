@@ -1,8 +1,9 @@
 // The 95% interval of a correlation pooled over folds. It is for the mean true r, in new people, of the scores that
 // those folds fitted. Variances here are those of atanh r; docs/correlate.md has the reasoning.
-import { criticalR, rToT } from "../distributions.js";
+import { criticalT } from "../distributions.js";
 import { fisherError, type Interval, Z_95 } from "../intervals.js";
 import { dot, meanOf, type Vector } from "../linear.js";
+import { fisherZ } from "../sample-r.js";
 import { type Deal, mutualCovariance } from "./mutual.js";
 import { centringLoss, type Parts, partsOf, type Repeat, repeatsOf, type TestedFold } from "./repeats.js";
 
@@ -17,9 +18,6 @@ export interface HeldOutDesign {
   effect?: "correlation" | "groups" | "mean";
 }
 
-const LARGEST_R = 1 - 1e-12;
-const zOf = (r: number) => Math.atanh(Math.max(-LARGEST_R, Math.min(LARGEST_R, r)));
-const criticalT = (df: number) => rToT(criticalR(0.05, df), df);
 const totalOf = (values: Vector) => meanOf(values) * values.length;
 
 /** The mean square over the squared mean, or 1 if all are zero. */
@@ -45,7 +43,7 @@ function jackknife(terms: Vector[], units: HeldOutDesign["units"]): { variance: 
     return byUnit(units, (person) => term[person]).map((own) => total - own);
   });
   const without = both.map((sum, unit) =>
-    Math.min(scores[unit], targets[unit]) > 1e-9 ? zOf(sum / Math.sqrt(scores[unit] * targets[unit])) : 0,
+    Math.min(scores[unit], targets[unit]) > 1e-9 ? fisherZ(sum / Math.sqrt(scores[unit] * targets[unit])) : 0,
   );
   const mean = meanOf(without);
   const squares = without.map((value) => (value - mean) ** 2);
@@ -79,7 +77,7 @@ export function heldOutInterval(r: number, folds: readonly TestedFold[], design:
   const score = partsOf(repeats, "said", effect !== "mean");
   const target = partsOf(repeats, "truth", effect !== "mean").stable;
   const terms = termsOf(score, target);
-  const z = zOf(r);
+  const z = fisherZ(r);
 
   const own = jackknife(terms, units);
   const slopes = target.map((value, i) => (value - r * score.stable[i]) / (1 - Math.tanh(z) ** 2) / people);

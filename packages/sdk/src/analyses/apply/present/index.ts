@@ -1,5 +1,5 @@
 import type { Block, IntervalsFigure, Presentation } from "../../../report/presentation.js";
-import { centred, lengthOf, meanOf } from "../../../stats/linear.js";
+import { meanOf, sdOf } from "../../../stats/linear.js";
 import { decimal, formatCount, formatP, formatR, inUnits, span } from "../../../wording.js";
 import { AS_WELL } from "../../decode/global-signal.js";
 import { droppedBlocks } from "../../decode/present/dropped.js";
@@ -129,7 +129,7 @@ function scoreBlocks({ settings, scores }: ApplyResult): Block[] {
   const columns = [{ label: "Score" }, ...["Maps", "Mean", "SD"].map((label) => ({ label, numeric: true }))];
   const rows = scores.map(({ name, values }) => {
     const known = Float64Array.from(values.filter((value) => value !== null));
-    const sd = known.length > 1 ? inUnits(lengthOf(centred(known)) / Math.sqrt(known.length - 1)) : "";
+    const sd = known.length > 1 ? inUnits(sdOf(known)) : "";
     return [name, formatCount(known.length), known.length ? inUnits(meanOf(known)) : "", sd];
   });
   return [{ kind: "table", id: "scores", caption: "Each score, over the maps that it is defined for.", columns, rows }];

@@ -1,6 +1,7 @@
 // Which samples depend on each other. Folds keep them together, and null draws keep their dependence.
+
 import { groupPositions, type Structure, structureOf } from "../../../design/structure.js";
-import { InputError, type Warning } from "../../../errors.js";
+import { InputError, type Warning, warningsOf } from "../../../errors.js";
 import type { Table } from "../../../formats/table.js";
 import {
   categoryOf,
@@ -181,18 +182,11 @@ export function ordersOf({ order, structure }: Grouping, seed: number, draws: nu
   return orders;
 }
 
-export function warningsOf({ sameOrder, distinct }: Grouping, draws: number): Warning[] {
-  const warnings: Warning[] = [];
-  if (sameOrder) {
-    const message =
-      "Every run has its targets in the same order. A drift that the runs share would then pass for decoding, and no test can tell them apart.";
-    warnings.push({ code: "same-order", message });
-  }
-  if (draws && distinct < 100) {
-    warnings.push({
-      code: "few-shuffles",
-      message: `The groups allow only ${countOf(distinct, "rearrangement")}, so p cannot be small.`,
-    });
-  }
-  return warnings;
-}
+export const groupingWarnings = ({ sameOrder, distinct }: Grouping, draws: number): Warning[] =>
+  warningsOf({
+    "same-order":
+      sameOrder &&
+      "Every run has its targets in the same order. A drift that the runs share would then pass for decoding, and no test can tell them apart.",
+    "few-shuffles":
+      draws && distinct < 100 && `The groups allow only ${countOf(distinct, "rearrangement")}, so p cannot be small.`,
+  });

@@ -1,4 +1,5 @@
 // From a study and options to a problem and its folds, or a refusal before anything is computed.
+
 import { codeTerm } from "../../../design/coding.js";
 import { completeCases } from "../../../design/design.js";
 import { hypothesesOf } from "../../../design/terms.js";
@@ -12,7 +13,7 @@ import { countOf, formatCount, listOf } from "../../../wording.js";
 import type { decodeOptions } from "../descriptor.js";
 import type { ModelName, Problem } from "../problem.js";
 import { workOf } from "../split.js";
-import { type Grouping, groupColumnsOf, groupingOf, ordersOf, warningsOf } from "./grouping.js";
+import { type Grouping, groupColumnsOf, groupingOf, groupingWarnings, ordersOf } from "./grouping.js";
 
 type Given = Settings<typeof decodeOptions>;
 
@@ -218,7 +219,7 @@ export function setUp(given: Study, settings: Given, narrow: (study: Study) => P
   const warnings = [
     ...study.warnings,
     ...checkFolds(folds, unshuffled, name, levels),
-    ...warningsOf(grouping, permutations),
+    ...groupingWarnings(grouping, permutations),
   ];
   const problem: Problem = { ...unshuffled, orders: ordersOf(grouping, seed, permutations) };
   return {

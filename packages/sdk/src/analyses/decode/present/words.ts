@@ -1,4 +1,4 @@
-import { countOf, formatR } from "../../../wording.js";
+import { countOfFeatures, decimal, formatR } from "../../../wording.js";
 import type { DecodeResult } from "../result.js";
 
 export const MODEL_NAMES = {
@@ -18,14 +18,13 @@ export const PENALTY_NAMES: Record<string, string> = { ridge: "α", lasso: "λ",
 export const heldOutValue = ({ heldOut }: DecodeResult): number => heldOut.r ?? heldOut.accuracy ?? 0;
 export const measureName = ({ classes }: DecodeResult): string => (classes.length ? "balanced accuracy" : "r");
 
-export const formatAccuracy = (value: number): string => `${formatR(100 * value, 1).replace(/^(−?)\./, "$10.")}%`;
+export const formatAccuracy = (value: number): string => `${decimal(100 * value, 1)}%`;
 
 /** ".33" for a correlation, "51.0%" for an accuracy. */
 export const formatter = ({ classes }: DecodeResult): ((value: number) => string) =>
   classes.length ? formatAccuracy : (value) => formatR(value);
 
-export const featuresOf = ({ featureKind }: DecodeResult, count: number): string =>
-  countOf(count, featureKind, featureKind === "vertex" ? "vertices" : undefined);
+export const featuresOf = ({ featureKind }: DecodeResult, count: number): string => countOfFeatures(count, featureKind);
 
 /** Without a test, the interval decides. */
 export const beatsChance = ({ heldOut, chance }: DecodeResult): boolean =>

@@ -1,4 +1,5 @@
 // Which images stand for each trial.
+import { countsOf } from "../../../collections.js";
 import { badOption } from "../../../registry/options.js";
 import { quantileOf } from "../../../stats/intervals.js";
 import type { TaskEvent } from "../reading/events.js";
@@ -61,8 +62,7 @@ export function trialsOf(scan: Scan, { from, to, blocks }: Window, only?: readon
  * counts move the effect into the baseline.
  */
 export function baselineWeights(conditions: readonly (string | number)[]): Float32Array {
-  const counts = new Map<string | number, number>();
-  for (const condition of conditions) counts.set(condition, (counts.get(condition) ?? 0) + 1);
+  const counts = countsOf(conditions);
   // With one condition the baseline would be the response itself.
   return Float32Array.from(conditions, (each) => (counts.size > 1 ? 1 / counts.size / (counts.get(each) ?? 1) : 0));
 }

@@ -10,7 +10,7 @@ import type { FeatureGroup } from "../../../study/atlas.js";
 import { featureKind } from "../../../study/place.js";
 import type { MapSet, Space, Study } from "../../../study/study.js";
 import { writeFeatures } from "../../../study/write.js";
-import { countOf } from "../../../wording.js";
+import { countOfFeatures } from "../../../wording.js";
 import { intraclassIfDefined } from "../icc.js";
 import { effectsArtefact, regionsArtefact } from "../outputs.js";
 import type { ReliabilityResult } from "../result.js";
@@ -68,7 +68,7 @@ export async function reliabilityOfMaps(
   return {
     result: {
       source: "maps",
-      name: countOf(sorted.length, kind, kind === "vertex" ? "vertices" : undefined),
+      name: countOfFeatures(sorted.length, kind),
       subjects: ids.length,
       sessions,
       features: sorted.length,

@@ -2,9 +2,9 @@ import type { RunContext } from "../../../context.js";
 import type { Source } from "../../../formats/source.js";
 import type { Sources } from "../../../registry/analysis.js";
 import { missingOption } from "../../../registry/options.js";
-import { loadAtlas, parcelsOf } from "../../../study/atlas.js";
+import { parcelsOf } from "../../../study/atlas.js";
 import { loadStudy } from "../../../study/load.js";
-import { resolveRoi } from "../../../study/roi.js";
+import { loadRegions } from "../../../study/roi.js";
 import type { Space } from "../../../study/study.js";
 import { reliabilityInputs } from "../descriptor.js";
 import type { ReliabilitySettings } from "../result.js";
@@ -42,9 +42,8 @@ export async function reliabilityOfMapFiles(
   const [test, retest] = await Promise.all(sessions.map(load));
 
   const regionsOn = async (space: Space) => {
-    const atlas = await loadAtlas(sources, space, settings);
-    const roi = sources.roi?.length ? sources.roi : settings.roi;
-    return roi ? [await resolveRoi(roi, space, atlas, settings)] : atlas ? parcelsOf(atlas) : [];
+    const { atlas, roi } = await loadRegions(sources, space, settings);
+    return roi ? [roi] : atlas ? parcelsOf(atlas) : [];
   };
   return reliabilityOfMaps(test, retest, { regionsOn }, context);
 }

@@ -1,7 +1,9 @@
 // Convergence of several chains of one parameter, after Vehtari, Gelman, Simpson, Carpenter and Bürkner (2021).
+
 import { normalUpperQuantile } from "../../../stats/distributions.js";
 import { quantileOf } from "../../../stats/intervals.js";
-import { dot, joined, meanOf } from "../../../stats/linear.js";
+import { dot, joined, meanOf, squaresOf } from "../../../stats/linear.js";
+import { lowerBound } from "../../../stats/sorted.js";
 
 export interface Diagnostics {
   rhat: number;
@@ -25,16 +27,7 @@ function scoresOfRanks(count: number): Float64Array {
 
 function normalScores(chains: Chains, sorted: Float64Array): Chains {
   const scores = scoresOfRanks(sorted.length);
-  const scoreOf = (value: number) => {
-    let [low, high] = [0, sorted.length - 1];
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      if (sorted[middle] < value) low = middle + 1;
-      else high = middle;
-    }
-    return scores[low];
-  };
-  return chains.map((chain) => chain.map(scoreOf));
+  return chains.map((chain) => chain.map((value) => scores[lowerBound(sorted, value)]));
 }
 
 function halves(chains: Chains): Chains {
@@ -45,10 +38,9 @@ function halves(chains: Chains): Chains {
 function variancesOf(chains: Chains) {
   const { length } = chains[0];
   const means = chains.map(meanOf);
-  const grand = meanOf(means);
   const offsets = chains.map((chain, index) => chain.map((value) => value - means[index]));
   const covariance = (lag: number) => meanOf(offsets.map((chain) => dot(chain.subarray(lag), chain))) / length;
-  const between = means.reduce((sum, mean) => sum + (mean - grand) ** 2, 0) / (chains.length - 1);
+  const between = squaresOf(means) / (chains.length - 1);
   const own = covariance(0);
   return { covariance, within: (own * length) / (length - 1), total: own + between };
 }

@@ -1,6 +1,6 @@
 // From trials in their own units to the data of a model.
-import { centred, lengthOf, meanOf } from "../../../stats/linear.js";
-import { type Cell, hasRepeats, type Session, squaresOf, trialCount } from "../trials/cells.js";
+import { meanOf, sdOf, squaresOf } from "../../../stats/linear.js";
+import { type Cell, hasRepeats, type Session, trialCount } from "../trials/cells.js";
 import type { ModelData } from "./chains.js";
 
 export interface NoiseModel {
@@ -65,7 +65,7 @@ export function pooled(sessions: readonly Session[]): Session {
 
 function standardScores(scores: Float64Array): Float64Array {
   const present = scores.filter(Number.isFinite);
-  const [mean, spread] = [meanOf(present), lengthOf(centred(present)) / Math.sqrt(present.length - 1)];
+  const [mean, spread] = [meanOf(present), sdOf(present)];
   return scores.map((score) => (score - mean) / spread);
 }
 

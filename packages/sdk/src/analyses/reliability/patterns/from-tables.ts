@@ -1,4 +1,5 @@
 // Trials whose patterns are files, named in tables such as the one that extract writes.
+import { positionsOf } from "../../../collections.js";
 import { InputError } from "../../../errors.js";
 import type { Source } from "../../../formats/source.js";
 import type { Column, Table } from "../../../formats/table.js";
@@ -52,13 +53,7 @@ function fileColumns(table: Table, asked?: string): Column[] {
 
 async function trialsIn(source: Source, settings: ReliabilitySettings) {
   const whole = await readTable(source, { sheet: settings.sheet, decimal: settings.decimal, needed: ["run"] });
-  const included = settings.where ? rowsWhere(settings.where, whole).included : undefined;
-  const table = included
-    ? selectRows(
-        whole,
-        included.flatMap((isKept, row) => (isKept ? [row] : [])),
-      )
-    : whole;
+  const table = settings.where ? selectRows(whole, positionsOf(rowsWhere(settings.where, whole).included)) : whole;
   const labels = labelsIn(table, settings);
   const columns = fileColumns(whole, settings.fileColumn).map(({ name }) => findColumn(table, name));
   const files: Source[][] = Array.from({ length: table.rowCount }, () => []);

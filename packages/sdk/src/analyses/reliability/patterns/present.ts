@@ -1,10 +1,11 @@
+import { those } from "../../../collections.js";
 import type { Block, Presentation, Tone } from "../../../report/presentation.js";
 import { medianOf } from "../../../stats/sorted.js";
 import type { MapSet } from "../../../study/study.js";
-import { formatCount, formatR, people, sentences } from "../../../wording.js";
+import { formatCount, formatR, people, sentences, withSpan } from "../../../wording.js";
 import { cleaningMethods, patternMethods } from "../../extract/methods.js";
 import { methodsOf } from "../present/methods.js";
-import { cellOf, posteriorCell, those, trialsEach, verdictOf, withInterval } from "../present/words.js";
+import { posteriorCell, trialsEach, verdictOf, withInterval } from "../present/words.js";
 import type { Measure, ReliabilityResult } from "../result.js";
 import { estimateOf, type Way, waysFor } from "./ways.js";
 
@@ -54,7 +55,7 @@ function parcelBlocks(comparison: Comparison, ways: Way[]): Block[] {
   const ranked = [...comparison.mean.keys()].sort((a, b) => best(b) - best(a));
   const cell = (at: number, { score, by }: Way) => {
     const { icc, hierarchical } = comparison[score][at];
-    return by === "icc" ? cellOf(icc?.consistency, icc?.consistencyCi) : posteriorCell(hierarchical);
+    return by === "icc" ? withSpan(icc?.consistency, icc?.consistencyCi) : posteriorCell(hierarchical);
   };
   const isOne = ranked.length === 1;
   const rows = ranked.slice(0, PARCELS_DRAWN).flatMap((at) =>

@@ -1,12 +1,11 @@
 import type { RunContext } from "../../../context.js";
-import { InputError } from "../../../errors.js";
+import { InputError, warningsOf } from "../../../errors.js";
 import { baseName, stemOf } from "../../../formats/names.js";
 import type { Sources } from "../../../registry/analysis.js";
 import { flagOf, givenIn, type Settings } from "../../../registry/options.js";
 import { parcelsOf } from "../../../study/atlas.js";
-import { resolveRoi } from "../../../study/roi.js";
+import { resolveRoi, roiGiven } from "../../../study/roi.js";
 import { firstIntegers } from "../../../study/rows.js";
-import { warningsOf } from "../../extract/plan.js";
 import type { reliabilityInputs, reliabilityOptions } from "../descriptor.js";
 import { comparePatterns } from "./compare.js";
 import { patternsOfScans } from "./from-scans.js";
@@ -27,7 +26,7 @@ export async function reliabilityOfPatternFiles(
     const problem = `${flagOf(unheeded)} does not apply with ${patterns.length ? "--patterns" : "--bold"}.`;
     throw new InputError("mixed-inputs", { culprit: flagOf(unheeded), problem, fix: "Leave it out." });
   }
-  const roi = sources.roi?.length ? sources.roi : settings.roi;
+  const roi = roiGiven(sources, settings);
   const mask = sources.mask?.length ? sources.mask : sources.roi;
   if (!roi && !mask?.length && !sources.atlas?.length) {
     const fix = "Give --atlas for every parcel, or --roi for one region.";

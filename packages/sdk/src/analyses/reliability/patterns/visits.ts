@@ -1,12 +1,11 @@
 // Sorts runs into each person's visits. Weights are learnt and used inside one visit, so visits are settled first.
 
 import { groupBy } from "../../../collections.js";
-import { InputError } from "../../../errors.js";
+import { InputError, warningsOf } from "../../../errors.js";
 import { quoted } from "../../../formats/tables/cells.js";
 import { compareIds } from "../../../study/people/ids.js";
 import { countOf, listOf } from "../../../wording.js";
-import { labelsNamed } from "../../extract/model/contrasts.js";
-import { warningsOf } from "../../extract/plan.js";
+import { labelsNamed } from "../../labels-named.js";
 import { FEWEST_PEOPLE } from "../icc.js";
 
 /** The trials of one continuous scan. Their patterns are read only when they are scored. */

@@ -1,7 +1,8 @@
+import { those } from "../../../collections.js";
 import { medianOf } from "../../../stats/sorted.js";
-import { countOf, formatCount, formatR, people, percent, span } from "../../../wording.js";
+import { countOf, formatCount, formatPercent, formatR, people, span } from "../../../wording.js";
 import type { Measure, ReliabilityResult } from "../result.js";
-import { featuresName, measureName, needSentence, those, trialsEach, verdictOf, withInterval } from "./words.js";
+import { featuresName, measureName, needSentence, trialsEach, verdictOf, withInterval } from "./words.js";
 
 const ONE_SESSION = "One session cannot show test-retest reliability, which is usually lower.";
 
@@ -81,7 +82,7 @@ function ofMaps(result: ReliabilityResult): string[] {
   const only = regions?.length === 1 ? regions[0] : undefined;
   return those([
     `In ${people(subjects)}, the median test-retest reliability (ICC) of ${name} is ${formatR(icc.consistency)}, and the middle half lie from ${span(maps.quartiles)}.`,
-    `For ${percent(maps.aboveZero)} of the ${featuresName(result)} the 95% interval is above zero; chance alone gives 2.5%.`,
+    `For ${formatPercent(maps.aboveZero)} of the ${featuresName(result)} the 95% interval is above zero; chance alone gives 2.5%.`,
     only?.icc &&
       `The mean of ${only.name} has an ICC of ${withInterval(only.icc.consistency, only.icc.consistencyCi)}.`,
     ...(regions && !only ? ofRegions(result, regions) : []),

@@ -1,3 +1,4 @@
+import { those } from "../../../collections.js";
 import type { Presentation, Section } from "../../../report/presentation.js";
 import type { MapSet } from "../../../study/study.js";
 import { presentComparison } from "../patterns/present.js";
@@ -6,7 +7,7 @@ import { headline } from "./headline.js";
 import { mapSection, regionSection } from "./many-measures.js";
 import { methodsOf } from "./methods.js";
 import { oneMeasureSections } from "./one-measure.js";
-import { measureName, those } from "./words.js";
+import { measureName } from "./words.js";
 
 function incomplete({ dropped, hierarchical }: ReliabilityResult): Section {
   const table = {

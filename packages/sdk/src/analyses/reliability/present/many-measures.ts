@@ -1,21 +1,22 @@
+import { those } from "../../../collections.js";
 import type { Block, Section } from "../../../report/presentation.js";
 import type { MapSet } from "../../../study/study.js";
-import { capitalised, formatCount, formatR } from "../../../wording.js";
+import { capitalised, formatCount, formatR, withSpan } from "../../../wording.js";
 import type { Measure, ReliabilityResult } from "../result.js";
-import { cellOf, featuresName, posteriorCell, those } from "./words.js";
+import { featuresName, posteriorCell } from "./words.js";
 
 const ROWS_SHOWN = 20;
 
 const COLUMNS: Record<string, (measure: Measure) => string> = {
-  ICC: ({ icc }) => cellOf(icc?.consistency, icc?.consistencyCi),
-  Agreement: ({ icc }) => cellOf(icc?.agreement),
+  ICC: ({ icc }) => withSpan(icc?.consistency, icc?.consistencyCi),
+  Agreement: ({ icc }) => withSpan(icc?.agreement),
   "Unlimited trials": ({ hierarchical }) => posteriorCell(hierarchical),
   "Within a session": ({ icc, internalConsistency }) =>
-    cellOf(internalConsistency?.r, icc ? null : internalConsistency?.ci),
-  "With the score": ({ score }) => cellOf(score?.observed.r, score?.observed.ci),
+    withSpan(internalConsistency?.r, icc ? null : internalConsistency?.ci),
+  "With the score": ({ score }) => withSpan(score?.observed.r, score?.observed.ci),
   "The same, without trial noise": ({ score }) => posteriorCell(score?.hierarchical),
   Size: ({ features }) => (features ? formatCount(features) : ""),
-  "Median inside": ({ featureMedian }) => cellOf(featureMedian),
+  "Median inside": ({ featureMedian }) => withSpan(featureMedian),
 };
 
 const leadOf = ({ icc, internalConsistency }: Measure) =>

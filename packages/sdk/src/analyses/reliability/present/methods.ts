@@ -1,10 +1,11 @@
+import { those } from "../../../collections.js";
 import { withReferences } from "../../../references.js";
 import type { Presentation } from "../../../report/presentation.js";
 import { countOf, formatCount, people, sentences } from "../../../wording.js";
 import { warmUpFor } from "../model/chains.js";
 import { LARGEST_RHAT, SMALLEST_ESS } from "../model/sample.js";
 import type { Posterior, ReliabilityResult } from "../result.js";
-import { measureName, those, trialsEach } from "./words.js";
+import { measureName, trialsEach } from "./words.js";
 
 function dataParagraph(result: ReliabilityResult): string {
   const { source, sessions, subjects, dropped, settings, trials, icc, name, regions, maps, contrast } = result;

@@ -1,7 +1,8 @@
+import { those } from "../../../collections.js";
 import type { Block, IntervalsFigure, Section, Tone } from "../../../report/presentation.js";
-import { decimal, formatCount, formatR } from "../../../wording.js";
+import { decimal, formatCount, formatR, withSpan } from "../../../wording.js";
 import type { Estimate, Posterior, ReliabilityResult } from "../result.js";
-import { cellOf, measureName, needSentence, those, trialsEach } from "./words.js";
+import { measureName, needSentence, trialsEach } from "./words.js";
 
 type Row = IntervalsFigure["rows"][number];
 
@@ -56,8 +57,8 @@ function formsTable({ icc, sessions }: ReliabilityResult): Block[] {
       columns: labels.map((label, at) => ({ label, numeric: at === 1 || at === 2 })),
       rows: forms.map(([form, name, use]) => [
         name,
-        cellOf(icc[form], icc[`${form}Ci`]),
-        cellOf(icc.ofMean?.[form], icc.ofMean?.[`${form}Ci`]),
+        withSpan(icc[form], icc[`${form}Ci`]),
+        withSpan(icc.ofMean?.[form], icc.ofMean?.[`${form}Ci`]),
         use,
       ]),
     },
@@ -108,7 +109,7 @@ function projection(result: ReliabilityResult): Block[] {
         { label: "Trials per session", numeric: true },
         { label, numeric: true },
       ],
-      rows: curve.map(({ trials, r, ci }) => [formatCount(trials), cellOf(r, ci)]),
+      rows: curve.map(({ trials, r, ci }) => [formatCount(trials), withSpan(r, ci)]),
     },
   ]);
 }

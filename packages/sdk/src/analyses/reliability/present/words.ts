@@ -1,4 +1,4 @@
-import { formatCount, formatR, span } from "../../../wording.js";
+import { formatCount, formatR, pluralOf, span, withSpan } from "../../../wording.js";
 import type { Measure, Posterior, ReliabilityResult } from "../result.js";
 
 type Limits = readonly [number, number] | null | undefined;
@@ -7,12 +7,8 @@ type Limits = readonly [number, number] | null | undefined;
 export const withInterval = (r: number, ci: Limits, kind = "CI"): string =>
   ci ? `${formatR(r)} (95% ${kind} ${span(ci)})` : formatR(r);
 
-/** ".54 (.32 to .71)", for a table. */
-export const cellOf = (r: number | null | undefined, ci?: Limits): string =>
-  r == null ? "" : ci ? `${formatR(r)} (${span(ci)})` : formatR(r);
-
 export const posteriorCell = (posterior?: Posterior): string =>
-  posterior && !posterior.converged ? "not converged" : cellOf(posterior?.r, posterior?.ci);
+  posterior && !posterior.converged ? "not converged" : withSpan(posterior?.r, posterior?.ci);
 
 /** What was measured, as a noun phrase. */
 export function measureName({ contrast, source, name, regions, settings }: ReliabilityResult): string {
@@ -25,8 +21,7 @@ export function measureName({ contrast, source, name, regions, settings }: Relia
 
 export const trialsEach = ({ trials }: Pick<Measure, "trials">): string => formatCount(Math.round(trials ?? 0));
 
-export const featuresName = ({ maps }: ReliabilityResult): string =>
-  maps?.featureKind === "vertex" ? "vertices" : `${maps?.featureKind}s`;
+export const featuresName = ({ maps }: ReliabilityResult): string => pluralOf(maps?.featureKind ?? "feature");
 
 /** Ends a sentence about a model's correlation. A vague posterior is given by its interval alone. */
 export function verdictOf({ r, ci, determined }: Posterior): string {
@@ -50,7 +45,3 @@ export function needSentence({ projection }: Measure): string | undefined {
       : `range ${formatCount(fewest ?? trialsNeeded)} to ${formatCount(most)}`;
   return `${aim} would take about ${formatCount(trialsNeeded)} trials per session (${range}).`;
 }
-
-/** The items that apply. */
-export const those = <T>(items: readonly (T | false | undefined | null | 0 | "")[]): T[] =>
-  items.filter((item): item is T => Boolean(item));

@@ -1,9 +1,11 @@
 // Sorts trials by person, session and condition, once for all the regions that were measured on them.
+
 import { InputError, type Warning } from "../../../errors.js";
-import { keyOf, quoted } from "../../../formats/tables/cells.js";
+import { quoted } from "../../../formats/tables/cells.js";
 import type { Category } from "../../../formats/tables/columns.js";
 import type { Dropped } from "../../../study/study.js";
 import { countOf, listOf } from "../../../wording.js";
+import { labelsNamed } from "../../labels-named.js";
 import { FEWEST_PEOPLE } from "../icc.js";
 
 /** A column of labels, one per trial. */
@@ -29,24 +31,8 @@ const MOST_SESSIONS = 100;
 
 /** For each level, its place among `wanted`, or -1. A wanted item such as 1+2 takes several levels. */
 function placesOf({ name, levels }: Labels, wanted: readonly string[], flag: string): number[] {
-  const keys = levels.map(keyOf);
-  const places = levels.map(() => -1);
-  for (const [place, item] of wanted.entries()) {
-    for (const part of keys.includes(keyOf(item)) ? [item] : item.split("+")) {
-      const level = keys.indexOf(keyOf(part.trim()));
-      if (level >= 0 && places[level] < 0) {
-        places[level] = place;
-        continue;
-      }
-      throw new InputError("bad-option", {
-        culprit: flag,
-        problem:
-          level < 0 ? `No trial has ${quoted(part)} in ${quoted(name)}.` : `${flag} names ${quoted(part)} twice.`,
-        fix: `Give ${flag} different values from ${listOf(levels.map(quoted))}.`,
-      });
-    }
-  }
-  return places;
+  const members = labelsNamed(wanted, levels, flag, `value of ${quoted(name)}`);
+  return levels.map((level) => members.findIndex((labels) => labels.includes(level)));
 }
 
 function contrastOf(condition: Labels | undefined, given?: readonly string[]): [string, string] | undefined {

@@ -1,4 +1,5 @@
 import type { Warning } from "../../../errors.js";
+import { warningsOf } from "../../../errors.js";
 import { quoted } from "../../../formats/tables/cells.js";
 import { countOf, formatCount, listOf } from "../../../wording.js";
 import { WIDEST_INTERVAL } from "../model/posterior.js";
@@ -24,7 +25,7 @@ export function cautions(
   const vague = where((measure) => posteriorsOf(measure).some(({ converged, determined }) => converged && !determined));
   const blank = where(({ icc, splitHalf, score }) => !((sessions.length > 1 ? icc : splitHalf) ?? score));
   const unscored = ids.filter((_, person) => Number.isNaN(score?.values[person]));
-  const said: Record<string, string | false | 0> = {
+  return warningsOf({
     "one-session":
       sessions.length === 1 &&
       "There is one session only, so test-retest reliability cannot be measured. Reliability within a session misses what changes between days, and is usually higher.",
@@ -46,6 +47,5 @@ export function cautions(
     "missing-score":
       unscored.length &&
       `${countOf(unscored.length, "person has", "people have")} no ${quoted(score?.name ?? "")}: ${listOf(unscored, 5)}.`,
-  };
-  return Object.entries(said).flatMap(([code, message]) => (message ? [{ code, message }] : []));
+  });
 }

@@ -1,4 +1,4 @@
-import { meanOf } from "../../../stats/linear.js";
+import { meanOf, squaresOf } from "../../../stats/linear.js";
 import type { Arrangement } from "./arrange.js";
 
 /** One person's trials in one session: those of each condition, B before A. It is empty if either has none. */
@@ -28,14 +28,6 @@ export const trialCount = (cell: Cell): number => cell.reduce((sum, { length }) 
 /** The difference between the conditions' means, or the one mean. NaN for an empty cell. */
 export function effectOf([first, second]: Cell): number {
   return second ? meanOf(second) - meanOf(first) : first ? meanOf(first) : Number.NaN;
-}
-
-/** Of the trials about their own condition's mean. */
-export function squaresOf(trials: Float64Array): number {
-  const mean = meanOf(trials);
-  let squares = 0;
-  for (let i = 0; i < trials.length; i++) squares += (trials[i] - mean) ** 2;
-  return squares;
 }
 
 /** Whether every condition has the two trials that an estimate of their noise takes. */

@@ -1,3 +1,4 @@
+import { startsOf } from "../../../collections.js";
 import type { RunContext } from "../../../context.js";
 import { eachApart } from "../../../engine/keeping.js";
 import { threadCount } from "../../../engine/stage.js";
@@ -64,7 +65,7 @@ async function measureRegions(
 ) {
   const measured: Omit<Measured, "fits">[] = [];
   const tied: string[] = [];
-  const firsts = Array.from({ length: Math.ceil(regions.length / REGIONS_AT_ONCE) }, (_, at) => at * REGIONS_AT_ONCE);
+  const firsts = startsOf(regions.length, REGIONS_AT_ONCE);
   await eachApart(firsts, context, async (first, context) => {
     context.signal?.throwIfAborted();
     const some = regions

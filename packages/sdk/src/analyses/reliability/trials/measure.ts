@@ -1,6 +1,7 @@
 // All that is said of one measured column.
+
 import { fisherError, fisherInterval } from "../../../stats/intervals.js";
-import { centred, dot, lengthOf, meanOf } from "../../../stats/linear.js";
+import { centred, clampedR, dot, lengthOf, meanOf } from "../../../stats/linear.js";
 import { completeColumns, intraclassIfDefined } from "../icc.js";
 import { posteriorOf } from "../model/posterior.js";
 import type { Sample } from "../model/sample.js";
@@ -36,7 +37,7 @@ function relateToScore(sessions: Session[], { name, values }: Score, settings: S
   const session = pooled(sessions);
   const [measure, score] = completeColumns([session.map(effectOf), values]);
   const [x, y] = [measure, score].map((column) => centred(Float64Array.from(column)));
-  const r = Math.max(-1, Math.min(1, dot(x, y) / (lengthOf(x) * lengthOf(y))));
+  const r = clampedR(dot(x, y) / (lengthOf(x) * lengthOf(y)));
   if (measure.length < FEWEST_WITH_SCORE || Number.isNaN(r)) return undefined;
   const observed = { r, ci: fisherInterval(r, fisherError(measure.length, 0)) };
   const related: NonNullable<Measure["score"]> = {

@@ -1,4 +1,5 @@
 // From tables with one row per trial, or per person and session, to labelled arrays.
+import { positionsOf } from "../../../collections.js";
 import { InputError, type Warning } from "../../../errors.js";
 import type { Source } from "../../../formats/source.js";
 import type { Column, Table } from "../../../formats/table.js";
@@ -112,7 +113,7 @@ export async function readTrials(
 
   const warnings: Warning[] = [];
   if (where) {
-    const kept = rowsWhere(where, table, idColumn).included.flatMap((isKept, row) => (isKept ? [row] : []));
+    const kept = positionsOf(rowsWhere(where, table, idColumn).included);
     const share = `${formatCount(kept.length)} of ${countOf(table.rowCount, "row")}`;
     warnings.push({ code: "subgroup", message: `${share} meet ${quoted(where)}.` });
     table = selectRows(table, kept);

@@ -1,5 +1,5 @@
 // Reliability within one session. It cannot see what changes from day to day, so it tends to exceed test-retest.
-import { centred, dot } from "../../../stats/linear.js";
+import { squaresOf } from "../../../stats/linear.js";
 import { FEWEST_PEOPLE, intraclassIfDefined, upperF } from "../icc.js";
 import type { Estimate } from "../result.js";
 import { type Cell, effectOf, hasRepeats, type Session, trialErrorOf } from "./cells.js";
@@ -19,10 +19,9 @@ export function splitHalfOf(session: Session): Estimate | undefined {
 /** One less the share of trial noise in the variance of people's effects: what random splits give on average. */
 export function internalConsistencyOf(session: Session): Estimate | undefined {
   const usable = session.filter(hasRepeats);
-  const offsets = centred(Float64Array.from(usable, effectOf));
   const peopleDf = usable.length - 1;
   const { variance: error, df: errorDf } = trialErrorOf(usable);
-  const share = (error * peopleDf) / dot(offsets, offsets);
+  const share = (error * peopleDf) / squaresOf(usable.map(effectOf));
   if (usable.length < FEWEST_PEOPLE || !(share > 0 && share < Infinity)) return undefined;
   const left = (factor: number) => Math.max(-1, 1 - share * factor);
   return { r: left(1), ci: [left(upperF(peopleDf, errorDf)), left(1 / upperF(errorDf, peopleDf))] };

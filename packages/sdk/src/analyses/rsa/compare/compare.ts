@@ -1,10 +1,11 @@
 // Each region's people against the models.
+
 import type { RunContext } from "../../../context.js";
 import { apart, eachApart } from "../../../engine/keeping.js";
 import type { Kernel } from "../../../engine/kernel.js";
 import { withKernel } from "../../../engine/local.js";
 import type { Warning } from "../../../errors.js";
-import { meanOf } from "../../../stats/linear.js";
+import { clampedR, meanOf } from "../../../stats/linear.js";
 import { impliedBy } from "../dimension/implied.js";
 import type { Model } from "../models.js";
 import { badRdm, conditionsOf, meanPairs, type Pairs } from "../rdm.js";
@@ -28,7 +29,6 @@ export interface Region {
 const MOST_FOR_ALL_PAIRS = 10;
 
 const boundsOf = ({ ci, intervals }: Estimate) => ({ ci, intervals });
-const clamped = (r: number) => Math.max(-1, Math.min(1, r));
 
 export function prepareModels(comparer: Comparer, models: readonly Model[]): Pairs[] {
   return models.map(({ name, pairs }) => {
@@ -78,7 +78,7 @@ function unpack(fits: Float64Array, people: number, models: number, regresses: b
     return inverse && Array.from(blank, (_, at) => regress(block.subarray(at * models, (at + 1) * models), inverse));
   });
   return {
-    correlations: (m: number): Draws => blocks.map((block) => blank.map((_, at) => clamped(block[at * models + m]))),
+    correlations: (m: number): Draws => blocks.map((block) => blank.map((_, at) => clampedR(block[at * models + m]))),
     regressed: (pick: (regression: Regression) => number): Draws =>
       regressions.map((all) => blank.map((_, at) => (all ? pick(all[at]) : Number.NaN))),
   };
@@ -127,7 +127,7 @@ async function fitRegion(
       p: null,
       ...(people.length > 1 && {
         people: [...byModel[m][0]],
-        meanRdmR: mean && clamped(comparer.compare(mean, prepared[m])),
+        meanRdmR: mean && clampedR(comparer.compare(mean, prepared[m])),
       }),
       ...impliedBy(found.value, found.ci, model, settings),
       ...(partial && { partial: { r: partial.value, ...boundsOf(partial), p: null } }),

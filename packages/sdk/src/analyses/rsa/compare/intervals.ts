@@ -1,7 +1,9 @@
 // Intervals over conditions, over people and over both, for the mean over people of any quantity.
-import { criticalR, rToT, twoSidedP } from "../../../stats/distributions.js";
+
+import { criticalT, twoSidedP } from "../../../stats/distributions.js";
 import type { Interval } from "../../../stats/intervals.js";
-import { centred, dot, meanOf } from "../../../stats/linear.js";
+import { centred, meanOf, squaresOf } from "../../../stats/linear.js";
+import { fisherZ } from "../../../stats/sample-r.js";
 import type { Intervals } from "../result.js";
 
 /** Each person's value in each draw: the data as they are, without each condition in turn, then any bootstrap samples. */
@@ -16,18 +18,6 @@ export interface Estimate {
   /** Two-sided, against zero: the level at which a difference's `ci` would just reach it. */
   p: number | null;
 }
-
-const quantiles = new Map<number, number>();
-
-function tQuantile(df: number): number {
-  if (!quantiles.has(df)) quantiles.set(df, rToT(criticalR(0.05, df), df));
-  return quantiles.get(df) as number;
-}
-
-const squaresOf = (values: Float64Array) => {
-  const deviations = centred(values);
-  return dot(deviations, deviations);
-};
 
 /** How an estimate errs. */
 interface Spread {
@@ -70,9 +60,6 @@ function errorOf(values: Float64Array, conditions: number): Pick<Spread, "varian
   return { variance, bias: meanOf(defined) - values[0] };
 }
 
-/** Keeps a perfect fit finite. */
-const fisher = (r: number) => Math.atanh(Math.max(-1 + 1e-12, Math.min(1 - 1e-12, r)));
-
 interface Bounds {
   ci: Interval;
   p: number;
@@ -81,7 +68,7 @@ interface Bounds {
 /** Student's bounds about a value, each side stretched as the spread asks. */
 function boundsOf(centre: number, { variance, df, lean = 0, bias = 0, growing = 0 }: Spread): Bounds | undefined {
   if (!(variance >= 0)) return undefined;
-  const [t, error] = [tQuantile(df), Math.max(Math.sqrt(variance), 1e-100)];
+  const [t, error] = [criticalT(df), Math.max(Math.sqrt(variance), 1e-100)];
   const leaning = (side: number) => Math.max(0, side * lean);
   const slack = (side: number) => Math.max(0, -side * bias);
   const reach = (side: number) => error * (t + leaning(side) * (2 * t * t + 1)) + slack(side);
@@ -102,7 +89,7 @@ function boundsOf(centre: number, { variance, df, lean = 0, bias = 0, growing = 
 export function estimate(draws: Draws, conditions: number, quantity: Quantity): Estimate {
   const [observed] = draws;
   const [people, value] = [observed.length, meanOf(observed)];
-  const [link, unlink] = quantity === "correlation" ? [fisher, Math.tanh] : [Number, Number];
+  const [link, unlink] = quantity === "correlation" ? [fisherZ, Math.tanh] : [Number, Number];
   const centre = link(value);
   const around = (spread: Spread): Bounds | undefined => {
     const bounds = boundsOf(centre, quantity === "difference" ? { ...spread, growing: 0 } : spread);

@@ -1,4 +1,5 @@
 // The distribution of R² for a normal outcome on random normal predictors, and the interval that inverts it.
+import { bisect } from "../../../stats/bisect.js";
 import { twoSidedP } from "../../../stats/distributions.js";
 import type { Interval } from "../../../stats/intervals.js";
 
@@ -32,14 +33,7 @@ function chanceOfMore(explained: number, truth: number, count: number, terms: nu
 /** The 95% interval of the population R², from the unadjusted one. */
 export function explainedInterval(explained: number, count: number, terms: number): Interval {
   if (explained >= 1) return [1, 1];
-  const truthAt = (chance: number) => {
-    let [low, high] = [0, 1];
-    while (high - low > 1e-7) {
-      const middle = (low + high) / 2;
-      if (chanceOfMore(explained, middle, count, terms) < chance) low = middle;
-      else high = middle;
-    }
-    return low;
-  };
+  const truthAt = (chance: number) =>
+    bisect((truth) => chanceOfMore(explained, truth, count, terms) < chance, 0, 1, 1e-7).low;
   return [truthAt(0.025), truthAt(0.975)];
 }

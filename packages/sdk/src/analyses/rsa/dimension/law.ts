@@ -1,5 +1,7 @@
 // How the correlation between two RDMs follows from that between their dimensions. docs/square-law.md has the proof.
+
 import gammaln from "@stdlib/math-base-special-gammaln";
+import { bisect } from "../../../stats/bisect.js";
 
 /** Below this the closed form loses its digits to cancellation. */
 const SMALL = 0.01;
@@ -30,13 +32,7 @@ export function distanceCorrelation(rho: number, dimensions = 1): number {
 /** The |rho| that gives this correlation of Euclidean distances. */
 export function dimensionCorrelation(r: number, dimensions = 1): number {
   if (r <= 0 || r >= 1) return Number(r >= 1);
-  let [low, high] = [Math.sqrt(r), 1];
-  while (high - low > 1e-12) {
-    const middle = (low + high) / 2;
-    if (distanceCorrelation(middle, dimensions) < r) low = middle;
-    else high = middle;
-  }
-  return (low + high) / 2;
+  return bisect((rho) => distanceCorrelation(rho, dimensions) < r, Math.sqrt(r), 1, 1e-12).middle;
 }
 
 /** The same for squared distances. */

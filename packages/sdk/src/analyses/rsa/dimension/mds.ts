@@ -1,4 +1,5 @@
 // Classical scaling recovers coordinates from distances, so that dimensions can be correlated directly.
+import { startsOf } from "../../../collections.js";
 import type { RunContext } from "../../../context.js";
 import { eachApart } from "../../../engine/keeping.js";
 import { withKernel } from "../../../engine/local.js";
@@ -83,7 +84,7 @@ const MOST_PROJECTED = 2 ** 24;
 async function psOfOverlap(brains: Axis[][], model: Axis[], { permutations, seed }: RsaSettings, context: RunContext) {
   const moving = projectionOf(model);
   const together = Math.ceil(MOST_PROJECTED / moving.pairs.length);
-  const firsts = Array.from({ length: Math.ceil(brains.length / together) }, (_, at) => at * together);
+  const firsts = startsOf(brains.length, together);
   const ps = await eachApart(firsts, context, async (first, context) => {
     const fixed = brains.slice(first, first + together).map(projectionOf);
     const input = { method: "cosine" as const, seed, probe: moving.pairs, targets: fixed.map(({ pairs }) => [pairs]) };

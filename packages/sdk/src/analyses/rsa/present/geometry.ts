@@ -1,11 +1,12 @@
 // The matrices themselves, and their map.
+
 import type { Block, Section } from "../../../report/presentation.js";
 import type { MapSet } from "../../../study/study.js";
-import { capitalised, countOf, formatR, pCell, percent } from "../../../wording.js";
+import { capitalised, countOf, formatPercent, formatR, pCell, withSpan } from "../../../wording.js";
 import { tableOf } from "../../table-block.js";
 import { squareOf } from "../rdm.js";
 import type { RsaResult } from "../result.js";
-import { bestFirst, DISTANCE_NAMES, withSpan } from "./words.js";
+import { bestFirst, DISTANCE_NAMES } from "./words.js";
 
 const MOST_DRAWN = 6;
 
@@ -24,9 +25,9 @@ function matrixBlocks({ labels, models, subjects, settings }: RsaResult, maps?: 
 function mdsBlocks({ mds, labels, models, subjects }: RsaResult): Block[] {
   if (!mds) return [];
   const { x, y, groups, shares, dimensions } = mds;
-  const [xAxis, yAxis] = [0, 1].map((at) => `Dimension ${at + 1} (${percent(shares[at] ?? 0)})`);
+  const [xAxis, yAxis] = [0, 1].map((at) => `Dimension ${at + 1} (${formatPercent(shares[at] ?? 0)})`);
   const caption = `Classical MDS of the ${subjects > 1 ? "mean " : ""}RDM. Conditions with like patterns lie close together.`;
-  const held = percent(shares.slice(0, dimensions).reduce((sum, share) => sum + share));
+  const held = formatPercent(shares.slice(0, dimensions).reduce((sum, share) => sum + share));
   const about = `How much of a model's own dimension lies in the first ${countOf(dimensions, "MDS dimension")}, which hold ${held} of the variance. R is on the scale of a correlation between dimensions.`;
   const effects = bestFirst(models).flatMap(({ name, mds }) => (mds ? { name, ...mds } : []));
   const table = tableOf("mds", about, effects, [

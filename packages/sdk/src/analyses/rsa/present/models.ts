@@ -1,10 +1,11 @@
 // How well each model fits, alone, against the others, and on the scale of dimensions.
+
 import type { Block, Section } from "../../../report/presentation.js";
-import { formatR, pCell, sentences } from "../../../wording.js";
+import { formatR, pCell, sentences, withSpan } from "../../../wording.js";
 import { tableOf } from "../../table-block.js";
 import { distanceCorrelation } from "../dimension/law.js";
 import type { Dimension, ModelFit, RsaResult } from "../result.js";
-import { assumedBy, bestFirst, populationOf, spanCell, symbolOf, withSpan } from "./words.js";
+import { assumedBy, bestFirst, populationOf, spanCell, symbolOf } from "./words.js";
 
 function fitBlocks(result: RsaResult): Block[] {
   const { subjects, noiseCeiling } = result;

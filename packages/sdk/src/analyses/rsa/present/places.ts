@@ -1,11 +1,12 @@
 // Where each model fits: by region, or by sphere.
+
 import type { Block, Section } from "../../../report/presentation.js";
 import { placeName } from "../../../study/place-name.js";
 import type { MapSet } from "../../../study/study.js";
-import { countOf, formatCount, formatP, formatR, pCell, span } from "../../../wording.js";
+import { countOf, formatCount, formatP, formatR, pCell, span, withSpan } from "../../../wording.js";
 import { tableOf } from "../../table-block.js";
 import type { RsaResult, SearchlightModel } from "../result.js";
-import { bestFirst, fitSentence, populationOf, symbolOf, withSpan } from "./words.js";
+import { bestFirst, fitSentence, populationOf, symbolOf } from "./words.js";
 
 const MOST_SHOWN = 12;
 

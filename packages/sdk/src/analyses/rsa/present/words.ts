@@ -1,5 +1,5 @@
 import type { Interval } from "../../../stats/intervals.js";
-import { formatP, formatR, span } from "../../../wording.js";
+import { formatP, formatR, span, withSpan } from "../../../wording.js";
 import type { Dimension, ModelFit, RsaResult } from "../result.js";
 
 export const METHOD_NAMES = {
@@ -20,8 +20,7 @@ export const symbolOf = ({ settings }: RsaResult): string => SYMBOLS[settings.me
 export const populationOf = ({ subjects }: RsaResult): string =>
   subjects > 1 ? "people and conditions" : "conditions";
 export const spanCell = (ci?: Interval | null): string | undefined => (ci ? span(ci) : undefined);
-export const withSpan = (value: number, ci?: Interval | null): string =>
-  `${formatR(value)}${ci ? ` (${span(ci)})` : ""}`;
+
 export const bestFirst = <T extends { r: number }>(models: readonly T[]): T[] => models.toSorted((a, b) => b.r - a.r);
 
 export const assumedBy = ({ dimensions }: Dimension): string =>
