@@ -1,7 +1,9 @@
 // What must hold for every analysis in the registry. It runs the SDK's source; its workers run the build.
+
 import { createHash } from "node:crypto";
 import { Worker } from "node:worker_threads";
 import { describe, expect, test, vi } from "vitest";
+import { rollCallOf } from "../../packages/sdk/src/frontend/preview.js";
 import { analyses, InputError, runAnalysis, sourceOf } from "../../packages/sdk/src/index.js";
 import { reopen, storedArtefacts } from "../../packages/sdk/src/stored/result.js";
 import { disagreements } from "../common/agreement.js";
@@ -65,6 +67,14 @@ describe.each(modes)("$name", async (mode) => {
     run(files, {}, { onProgress: ({ stage, done, total }) => done < total && stages.add(stage) }),
   );
   const present = async ({ result, maps }) => (await analysis.load()).present(result, maps);
+
+  test("a form's list of people, if it has one, is the run's", async () => {
+    const call = await rollCallOf(analysis, sourcesOf(files), mode.options);
+    const { subjects, ids, dropped = [] } = (await plain()).result;
+    const isListed = ["correlate", "apply", "replicate", "reliability", "rsa", "decode"].includes(mode.analysis);
+    const found = call && { people: call.matched.length, dropped: call.dropped };
+    expect(found).toEqual(isListed ? { people: subjects ?? ids.length, dropped } : undefined);
+  });
 
   const property = (name, claim, check) =>
     test(`${name}: ${claim}`, ({ skip }) => (skips[name] ? skip(skips[name]) : check()));

@@ -1,4 +1,5 @@
 // A study large enough for crossed draws has a pilot stage, whose outcome sets the size of the next.
+
 import { join } from "node:path";
 import { prepareJob, prepareMerge, runJob, runShard } from "@truer/sdk/node";
 import { expect, test } from "vitest";
@@ -6,7 +7,7 @@ import { encodeNpy } from "../../packages/sdk/src/formats/arrays/npy.js";
 import { randomAt } from "../../packages/sdk/src/resampling/random.js";
 import { range, table } from "../common/cases.js";
 import { scratchFolder } from "../common/scratch-folder.js";
-import { writeCase } from "./jobs.js";
+import { writeCase } from "../common/write-case.js";
 
 const [PEOPLE, FEATURES] = [40, 20_001];
 const scratch = scratchFolder();

@@ -1,4 +1,5 @@
 // What goes wrong with checkpoints and shards, mostly through the built command.
+
 import { cpSync, existsSync, readdirSync, readFileSync, rmSync, statSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { prepareJob, prepareMerge, runJob, runShard, submitJob } from "@truer/sdk/node";
@@ -7,7 +8,8 @@ import { encodeRecord, RecordFile } from "../../packages/sdk/src/node/work/recor
 import { cases } from "../common/cases.js";
 import { execute } from "../common/process.js";
 import { scratchFolder } from "../common/scratch-folder.js";
-import { cli, savedIn, withFault, writeCase } from "./jobs.js";
+import { writeCase } from "../common/write-case.js";
+import { cli, savedIn, withFault } from "./jobs.js";
 
 const scratch = scratchFolder();
 const at = (...names) => join(scratch, ...names);

@@ -1,11 +1,13 @@
 // Every resampling analysis gives the same bits whole, resumed and in shards.
+
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { analyses, canShard, estimateJob, prepareJob, prepareMerge, runJob, runShard } from "@truer/sdk/node";
 import { describe, expect, test } from "vitest";
 import { cases } from "../common/cases.js";
 import { scratchFolder } from "../common/scratch-folder.js";
-import { cli, sha256, withFault, writeCase } from "./jobs.js";
+import { writeCase } from "../common/write-case.js";
+import { cli, sha256, withFault } from "./jobs.js";
 
 const scratch = scratchFolder();
 process.env.TRUER_CACHE = join(scratch, "cache");

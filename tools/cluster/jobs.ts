@@ -1,30 +1,10 @@
-// Jobs on disk, and what it means for two of their results to be identical.
+// Jobs on the command line, and what it means for two of their results to be identical.
 import { createHash } from "node:crypto";
-import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
-import { flagOf } from "@truer/sdk/node";
-import type { Case } from "../common/cases.js";
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import { attempt, CLI } from "../common/process.js";
 
-export const wordsOf = (analysis: string, paths: Record<string, string[]>, options: Case["options"]): string[] => [
-  analysis,
-  ...Object.entries(paths).flatMap(([input, each]) => [flagOf(input), ...each]),
-  ...Object.entries(options).flatMap(([name, value]) => (value === true ? flagOf(name) : [flagOf(name), `${value}`])),
-];
-
-/** Writes a case's files, and returns its arguments both by name and as a command line. */
-export async function writeCase({ analysis, files, options }: Omit<Case, "name">, folder: string) {
-  const paths: Record<string, string[]> = {};
-  for (const [input, each] of Object.entries(await files())) {
-    paths[input] = each.map(({ name, bytes }) => {
-      const path = join(folder, name);
-      mkdirSync(dirname(path), { recursive: true });
-      writeFileSync(path, bytes);
-      return path;
-    });
-  }
-  return { args: { ...options, ...paths }, paths, words: wordsOf(analysis, paths, options) };
-}
+export { wordsOf } from "../common/write-case.js";
 
 export const cli = (words: string[], place?: Parameters<typeof attempt>[2]) =>
   attempt(process.execPath, [CLI, ...words], place);

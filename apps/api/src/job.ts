@@ -1,5 +1,5 @@
 import { analyses, type Progress } from "@truer/sdk";
-import { resultFiles, runToPresent, withAllowance, zipOf } from "@truer/sdk/frontend";
+import { resultFiles, runToPresent, throttled, withAllowance, zipOf } from "@truer/sdk/frontend";
 import { checkCost } from "./cost.js";
 import { readForm } from "./form.js";
 import { type Limits, MB } from "./limits.js";
@@ -29,16 +29,8 @@ const ZIP_BYTES = 32 * MB;
 const PROGRESS_MS = 100;
 const PIECE_BYTES = 1 << 18;
 
-/** Passes on each stage's first and last report, and a few a second between them. */
-function progressTo(emit: Emit) {
-  let last = { stage: "", done: 0, at: 0 };
-  return ({ stage, done, total }: Progress) => {
-    const isNew = stage !== last.stage;
-    if (!isNew && (done === last.done || (done < total && Date.now() - last.at < PROGRESS_MS))) return;
-    last = { stage, done, at: Date.now() };
-    emit({ type: "progress", progress: { stage, done, total } });
-  };
-}
+const progressTo = (emit: Emit) =>
+  throttled(({ stage, done, total }) => emit({ type: "progress", progress: { stage, done, total } }), PROGRESS_MS);
 
 export const runJob: Runner = async ({ name, body, contentType, wanted, limits }, emit, signal) => {
   const [analysis] = analyses.filter((each) => each.name === name);

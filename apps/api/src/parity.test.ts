@@ -1,7 +1,7 @@
-import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { mkdirSync, readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import { Validator } from "@seriousme/openapi-schema-validator";
-import { analyses, flagOf } from "@truer/sdk";
+import { analyses } from "@truer/sdk";
 import { createClient } from "@truer/sdk/client";
 import Ajv from "ajv/dist/2020.js";
 import { unzipSync } from "fflate";
@@ -10,6 +10,7 @@ import { disagreements } from "../../../tools/common/agreement.js";
 import { type Case, cases } from "../../../tools/common/cases.js";
 import { CLI, execute } from "../../../tools/common/process.js";
 import { scratchFolder } from "../../../tools/common/scratch-folder.js";
+import { writeCase } from "../../../tools/common/write-case.js";
 import { argumentsOf, caseNamed, formOf, jsonOf, startNode } from "./testing/servers.js";
 import { startWorkerd } from "./testing/workerd.js";
 
@@ -19,18 +20,11 @@ afterAll(() => Promise.all([node.close(), workerd.close()]));
 const description = await (await fetch(`${node.url}/openapi.json`)).json();
 const schemas = new Ajv({ strict: false, validateFormats: false }).addSchema(description, "api");
 
-async function onCommandLine({ name, analysis, files, options }: Case, ...more: string[]) {
-  const cwd = join(scratch, name);
+async function onCommandLine(job: Case, ...more: string[]) {
+  const cwd = join(scratch, job.name);
   mkdirSync(cwd, { recursive: true });
-  const args = Object.entries(options).flatMap(([option, value]) => [flagOf(option), String(value)]);
-  for (const [input, each] of Object.entries(await files())) {
-    args.push(flagOf(input), ...each.map((file) => file.name));
-    for (const file of each) {
-      mkdirSync(dirname(join(cwd, file.name)), { recursive: true });
-      writeFileSync(join(cwd, file.name), file.bytes);
-    }
-  }
-  return JSON.parse((await execute(process.execPath, [CLI, analysis, ...args, ...more, "--json"], { cwd })).stdout);
+  const { words } = await writeCase(job, ".", cwd);
+  return JSON.parse((await execute(process.execPath, [CLI, ...words, ...more, "--json"], { cwd })).stdout);
 }
 
 function faultsAgainst(schema: string, value: unknown) {

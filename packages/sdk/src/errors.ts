@@ -38,3 +38,7 @@ export const warningsOf = (said: Record<string, string | false | 0>): Warning[] 
 export function ignoreInputError(error: unknown): undefined {
   if (!(error instanceof InputError)) throw error;
 }
+
+/** An InputError in one line, for code that has many. */
+export const inputError = (code: string, culprit: string, problem: string, fix: string): InputError =>
+  new InputError(code, { culprit, problem, fix });

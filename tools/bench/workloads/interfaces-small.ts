@@ -1,5 +1,5 @@
-import { writeCase } from "../../cluster/jobs.js";
 import { cases } from "../../common/cases.js";
+import { writeCase } from "../../common/write-case.js";
 import { type TimedJob, timeInterfaces } from "../interfaces.js";
 import type { Workload } from "../workload.js";
 

@@ -1,11 +1,13 @@
 // One simulated study's held-out r and interval, beside the mean true r of the scores that its folds fitted.
+
 import { type CorrelateOptions, createStudy, type DecodeOptions, type Study } from "@truer/sdk";
 import { correlateOptions } from "../../../packages/sdk/src/analyses/correlate/descriptor.js";
 import { estimate } from "../../../packages/sdk/src/analyses/correlate/held-out/estimates.js";
 import { prepare } from "../../../packages/sdk/src/analyses/correlate/prepare.js";
 import { decode } from "../../../packages/sdk/src/analyses/decode/decode.js";
 import { decodeOptions } from "../../../packages/sdk/src/analyses/decode/descriptor.js";
-import { complementOf, setUp } from "../../../packages/sdk/src/analyses/decode/design/setup.js";
+import { complementOf } from "../../../packages/sdk/src/analyses/decode/design/folds.js";
+import { setUp } from "../../../packages/sdk/src/analyses/decode/design/setup.js";
 import { runSplits } from "../../../packages/sdk/src/analyses/decode/split.js";
 import { resolveOptions } from "../../../packages/sdk/src/registry/options.js";
 import { type Random, randomAt } from "../../../packages/sdk/src/resampling/random.js";

@@ -2,7 +2,8 @@
 
 import type { DecodeOptions } from "../../../packages/sdk/src/analyses/decode/decode.js";
 import { decodeOptions } from "../../../packages/sdk/src/analyses/decode/descriptor.js";
-import { complementOf, setUp } from "../../../packages/sdk/src/analyses/decode/design/setup.js";
+import { complementOf } from "../../../packages/sdk/src/analyses/decode/design/folds.js";
+import { setUp } from "../../../packages/sdk/src/analyses/decode/design/setup.js";
 import { runSplits, type SplitOutput } from "../../../packages/sdk/src/analyses/decode/split.js";
 import { type Answers, addAnswers, newTally, performanceOf } from "../../../packages/sdk/src/analyses/decode/tally.js";
 import { resolveOptions } from "../../../packages/sdk/src/registry/options.js";

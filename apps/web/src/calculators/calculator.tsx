@@ -4,6 +4,7 @@ import { commandOf } from "@truer/sdk/frontend";
 import { type ReactNode, useEffect, useRef } from "react";
 import { Fields, OptionField } from "../form/option-field";
 import { useQuery, type Values } from "../live/use-query";
+import { useSettled } from "../live/use-settled";
 import { Command } from "../result/command";
 import { FaultNotice } from "../result/fault-notice";
 import { ProgressBar } from "../result/progress-bar";
@@ -11,7 +12,6 @@ import { Report } from "../result/report";
 import { useLiveAnalysis } from "../run/use-analysis";
 import styles from "./calculator.module.css";
 import type { Form } from "./list";
-import { useSettled } from "./use-settled";
 
 /** A closed menu cuts off an answer longer than this, so it is repeated below. */
 const LONG_ANSWER = 32;

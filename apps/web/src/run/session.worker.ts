@@ -1,5 +1,7 @@
 // Leads analyses away from the page's thread. The SDK starts more workers from here for the heavy stages.
-import { InputError, type Progress } from "@truer/sdk";
+
+import { InputError } from "@truer/sdk";
+import { throttled } from "@truer/sdk/frontend";
 import { methods, setPicked } from "./methods";
 import type { Fault, FromWorker, ToWorker } from "./protocol";
 
@@ -7,15 +9,8 @@ const PROGRESS_EVERY_MS = 100;
 
 const tell = (message: FromWorker) => postMessage(message);
 
-function reporter() {
-  let last = { stage: "", at: 0 };
-  return ({ stage, done, total }: Progress) => {
-    const at = performance.now();
-    if (stage === last.stage && at - last.at < PROGRESS_EVERY_MS) return;
-    last = { stage, at };
-    tell({ progress: { stage, done, total } });
-  };
-}
+const reporter = () =>
+  throttled(({ stage, done, total }) => tell({ progress: { stage, done, total } }), PROGRESS_EVERY_MS);
 
 const faultOf = (error: unknown): Fault =>
   error instanceof InputError

@@ -1,4 +1,4 @@
-import { countOf, listOf, type RollCall } from "@truer/sdk/frontend";
+import { countOf, formatCount, listOf, type RollCall } from "@truer/sdk/frontend";
 import { useState } from "react";
 import styles from "./roll-call.module.css";
 
@@ -45,10 +45,10 @@ export function RollCallView({ matched, dropped, warnings }: RollCall) {
     <div className={styles.rollCall}>
       <p className={styles.tally} role="status">
         <span>
-          <b>{matched.length.toLocaleString("en")}</b> matched
+          <b>{formatCount(matched.length)}</b> matched
         </span>{" "}
         <span data-some={dropped.length > 0 || undefined}>
-          <b>{dropped.length.toLocaleString("en")}</b> dropped
+          <b>{formatCount(dropped.length)}</b> dropped
         </span>
       </p>
       {dropped.length + warnings.length > 0 && (
@@ -56,7 +56,7 @@ export function RollCallView({ matched, dropped, warnings }: RollCall) {
           {Array.from(byReason, ([reason, ids]) => (
             <li key={reason}>
               <b>
-                {ids.length.toLocaleString("en")} with {reason}:
+                {formatCount(ids.length)} with {reason}:
               </b>{" "}
               {listOf(ids, NAMED)}
             </li>
@@ -66,7 +66,7 @@ export function RollCallView({ matched, dropped, warnings }: RollCall) {
           ))}
         </ul>
       )}
-      <List title="Who matched" heads={["Id", "Map"]} rows={matched.map(({ id, map }) => [id, map])} />
+      <List title="Who matched" heads={["Id", "Data"]} rows={matched.map(({ id, map }) => [id, map])} />
       {[...byReason.values()].some((ids) => ids.length > NAMED) && (
         <List title="Who is dropped" heads={["Id", "Reason"]} rows={dropped.map(({ id, reason }) => [id, reason])} />
       )}

@@ -15,7 +15,7 @@ export { estimateWithin, rollCallOf } from "./preview.js";
 export { resultFiles, zipOf } from "./result-files.js";
 export { inputsOf, type Presentable, runToPresent } from "./run.js";
 export { withSiblings } from "./siblings.js";
-export { advance, duration, type StageState, shareDone, timeLeft } from "./stages.js";
+export { advance, duration, type StageState, shareDone, throttled, timeLeft } from "./stages.js";
 
 /** Gathers files that lie on no disk, so that paths and globs can name them and their roles can be guessed. */
 export const holdFiles = async (files: Source[]): Promise<HeldFiles> =>

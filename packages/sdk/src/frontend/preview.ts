@@ -6,15 +6,18 @@ import { resolveOptions } from "../registry/options.js";
 import { estimateCost } from "../registry/run.js";
 import type { RollCall } from "../study/roll-call.js";
 
+function ignoreMissingOption(error: unknown): undefined {
+  if (!(error instanceof InputError && error.code === "missing-option")) throw error;
+}
+
 /** Who a job would analyse, even before its required options are chosen. Undefined where it has no such list. */
 export async function rollCallOf(analysis: Analysis, sources: Sources, options: object): Promise<RollCall | undefined> {
-  const { reading } = await analysis.load();
-  if (!reading || !sources.table?.length) return undefined;
+  const { reading, rollCall } = await analysis.load();
   const lenient = Object.entries(analysis.options).map(([name, spec]) => [name, { ...spec, required: undefined }]);
   const settings = resolveOptions(Object.fromEntries(lenient), options);
-  const wishes = await reading(sources, settings).catch((error) => {
-    if (!(error instanceof InputError && error.code === "missing-option")) throw error;
-  });
+  if (rollCall) return rollCall(sources, settings).catch(ignoreMissingOption);
+  if (!reading || !sources.table?.length) return undefined;
+  const wishes = await reading(sources, settings).catch(ignoreMissingOption);
   return (await import("../study/roll-call.js")).rollCall(sources, { ...settings, ...wishes });
 }
 

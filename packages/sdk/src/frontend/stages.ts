@@ -18,6 +18,18 @@ export function advance(stages: StageState[], progress: Progress, now = Date.now
   return [...earlier, { ...progress, startedAt: now, updatedAt: now, first }];
 }
 
+/** Passes on each stage's first and last report, and one every `ms` between them. */
+export function throttled(onProgress: (progress: Progress) => void, ms: number): (progress: Progress) => void {
+  let last = { stage: "", done: 0, at: 0 };
+  return (progress) => {
+    const { stage, done, total } = progress;
+    const hasEnded = done >= total && done !== last.done;
+    if (stage === last.stage && !hasEnded && Date.now() - last.at < ms) return;
+    last = { stage, done, at: Date.now() };
+    onProgress(progress);
+  };
+}
+
 export function duration(seconds: number): string {
   const whole = Math.max(1, Math.round(seconds));
   if (whole < 90) return `${whole} s`;

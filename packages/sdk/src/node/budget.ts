@@ -7,9 +7,10 @@ import { LeftToMerge } from "../engine/keeping.js";
 import { InputError } from "../errors.js";
 import { duration } from "../frontend/stages.js";
 import { countOf, formatBytes, formatCount } from "../wording.js";
+import { addressPlanOf } from "./address-space.js";
 import type { Job, JobContext } from "./job.js";
 import type { Ledger } from "./ledger.js";
-import { addressPlanOf, defaultBudgetOf, RUNTIME_BYTES, thisHost } from "./machine.js";
+import { defaultBudgetOf, RUNTIME_BYTES, thisHost } from "./machine.js";
 
 /** A shorter run is over before its estimate has been read. */
 const LONG_SECONDS = 20;

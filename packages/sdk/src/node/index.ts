@@ -22,8 +22,8 @@ export { inputsOf } from "../frontend/run.js";
 export { flagOf, resolveOptions } from "../registry/options.js";
 export type { Spec } from "../stored/spec.js";
 export { version } from "../version.js";
+export { missingNodeFlags } from "./address-space.js";
 export { analysisNamed, canShard, type Job, runShard } from "./job.js";
-export { missingNodeFlags } from "./machine.js";
 export { parseSize } from "./sizes.js";
 export { slurmOptions } from "./slurm/options.js";
 export type {

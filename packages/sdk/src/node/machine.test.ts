@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { addressPlanOf, coresOf, defaultBudgetOf } from "./machine.js";
+import { addressPlanOf } from "./address-space.js";
+import { coresOf, defaultBudgetOf } from "./machine.js";
 import { parseSize } from "./sizes.js";
 
 const [MB, GB] = [2 ** 20, 2 ** 30];

@@ -3,7 +3,7 @@
 
 import { readFileSync } from "node:fs";
 import { availableParallelism, totalmem } from "node:os";
-import { GB, MB } from "../memory.js";
+import { MB } from "../memory.js";
 
 /** Where the figures come from. Tests give their own. */
 export interface Host {
@@ -26,7 +26,7 @@ export function thisHost(): Host {
 }
 
 /** "max", −1, 0 and nothing at all each mean that there is no limit. */
-const limitIn = (text = ""): number => (Number(text) > 0 ? Number(text) : Number.POSITIVE_INFINITY);
+export const limitIn = (text = ""): number => (Number(text) > 0 ? Number(text) : Number.POSITIVE_INFINITY);
 
 /** The folders of this process's control group and of those above it, whose limits hold for it too. */
 function groupFolders({ read }: Host, controller: string): string[] {
@@ -64,7 +64,7 @@ export function coresOf(host: Host): number {
 
 /** What Node, the compiled code and the report take, beside the budget. */
 export const RUNTIME_BYTES = 200 * MB;
-const LEAST_BUDGET = 64 * MB;
+export const LEAST_BUDGET = 64 * MB;
 /** A machine has other work to do. A job's own limit is for it alone, but passing it is fatal. */
 const SHARE = { ofMachine: 0.75, ofLimit: 0.9 };
 
@@ -78,41 +78,6 @@ export function defaultBudgetOf(host: Host): number {
   const limit = Math.min(MB * limitIn(env.SLURM_MEM_PER_NODE), MB * ofCpus, ...groups);
   const usable = Math.min(SHARE.ofMachine * host.memory, SHARE.ofLimit * limit);
   return Math.floor(Math.max(LEAST_BUDGET, usable - RUNTIME_BYTES));
-}
-
-/** Addresses, not memory. Unless Node is told otherwise, each kernel reserves 10 GB so as to need no bounds checks. */
-const ADDRESSES = { node: 1.25 * GB, worker: 0.125 * GB, guardedKernel: 10.75 * GB, kernel: [0.5 * GB, 4 * GB] };
-/** Those of the main thread, for reading and for short steps. */
-const OWN_KERNELS = 2;
-const PAGE_BYTES = 2 ** 16;
-
-export interface AddressPlan {
-  limit: number;
-  threads: number;
-  kernelBytes: number;
-  /** For everything outside the kernels. */
-  dataBytes: number;
-  /** What Node must be started with. */
-  flags: string[];
-}
-
-/** How to live under `ulimit -v`: half for the kernels and half for the rest. Undefined if there is room to spare. */
-export function addressPlanOf(host: Host): AddressPlan | undefined {
-  const limit = limitIn(/^Max address space\s+(\S+)/m.exec(host.read("/proc/self/limits"))?.[1]);
-  if (limit >= host.memory + ADDRESSES.guardedKernel * (host.cores + 2 * OWN_KERNELS)) return undefined;
-  const half = Math.max(limit - ADDRESSES.node, 0) / 2;
-  const [wanted, most] = ADDRESSES.kernel;
-  const threads = Math.max(1, Math.min(coresOf(host), Math.floor(half / (wanted + ADDRESSES.worker)) - OWN_KERNELS));
-  const share = (half - threads * ADDRESSES.worker) / (threads + OWN_KERNELS);
-  const kernelBytes = Math.max(LEAST_BUDGET, Math.min(most, share));
-  const flags = ["--disable-wasm-trap-handler", `--wasm-max-mem-pages=${Math.floor(kernelBytes / PAGE_BYTES)}`];
-  return { limit, threads, kernelBytes, dataBytes: Math.max(LEAST_BUDGET, Math.floor(half - RUNTIME_BYTES)), flags };
-}
-
-/** The flags that this process needs under `ulimit -v`, unless it was started with them. */
-export function missingNodeFlags(): string[] {
-  const flags = addressPlanOf(thisHost())?.flags ?? [];
-  return process.execArgv.includes(flags[0]) ? [] : flags;
 }
 
 /** Another user's process counts, though it cannot be signalled. */

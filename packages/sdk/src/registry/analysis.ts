@@ -2,6 +2,7 @@ import type { RunContext } from "../context.js";
 import type { CostModel } from "../cost/demand.js";
 import type { Source } from "../formats/source.js";
 import type { Presentation } from "../report/presentation.js";
+import type { RollCall } from "../study/roll-call.js";
 import type { MapSet } from "../study/study.js";
 import type { OptionSpecs } from "./options.js";
 import type { Envelope, Outcome } from "./result.js";
@@ -30,6 +31,8 @@ export interface AnalysisCode {
    * A form calls it too, before the required options are all there.
    */
   reading?(sources: Sources, settings: object): Promise<{ needs: string[]; id?: string }>;
+  /** For an analysis that finds its people in another way than by `reading`: who they would be. */
+  rollCall?(sources: Sources, settings: object): Promise<RollCall>;
   /** Turns a result into sentences, tables and figures, all as data. */
   present(result: Envelope<object>, maps?: MapSet): Presentation;
   /** The result's fields beyond the envelope. */

@@ -12,7 +12,7 @@ import { withNeeds } from "./reading/collect.js";
 import type { Dropped } from "./study.js";
 
 export interface RollCall {
-  /** Each person's files, or their place in a stack. */
+  /** Each person's files, their place in a stack, or how many runs or trials they have. */
   matched: { id: string; map: string }[];
   dropped: Dropped[];
   warnings: Warning[];

@@ -1,6 +1,8 @@
 // The session runs here, so that nothing it does can keep the dashboard from answering a key.
+
 import { parentPort } from "node:worker_threads";
-import { InputError, type Progress } from "@truer/sdk";
+import { InputError } from "@truer/sdk";
+import { throttled } from "@truer/sdk/frontend";
 import type { Reply, Request } from "./messages.js";
 import { createSession } from "./session.js";
 
@@ -10,23 +12,16 @@ const session = createSession();
 const running = new Map<number, AbortController>();
 const reply = (message: Reply) => parentPort?.postMessage(message);
 
-function reporter(id: number) {
-  let last = { stage: "", at: 0 };
-  return (progress: Progress) => {
-    const now = { stage: progress.stage, at: Date.now() };
-    if (now.stage === last.stage && now.at - last.at < REPORT_EVERY_MS && progress.done < progress.total) return;
-    last = now;
-    reply({ id, progress });
-  };
-}
-
 parentPort?.on("message", async (request: Request) => {
   const { id } = request;
   if ("abort" in request) return running.get(id)?.abort();
   const controller = new AbortController();
   running.set(id, controller);
   try {
-    const context = { signal: controller.signal, onProgress: reporter(id) };
+    const context = {
+      signal: controller.signal,
+      onProgress: throttled((progress) => reply({ id, progress }), REPORT_EVERY_MS),
+    };
     reply({ id, answer: await session[request.method](request.input as never, context) });
   } catch (error) {
     if (error instanceof InputError) reply({ id, fault: { ...error } });

@@ -1,9 +1,11 @@
 // The decoder on all features: its estimate, baselines, curves and weights.
+
 import type { RunContext } from "../../context.js";
 import { groupPositions } from "../../design/structure.js";
 import { randomAt, shuffle } from "../../resampling/random.js";
 import { dot, lengthOf, meanOf, orthonormalise, unitResidual, type Vector } from "../../stats/linear.js";
-import { complementOf, type Setup } from "./design/setup.js";
+import { complementOf } from "./design/folds.js";
+import type { Setup } from "./design/setup.js";
 import { differenceOf, drawsOf, estimateOf } from "./estimates.js";
 import { AS_WELL, balanceOf } from "./global-signal.js";
 import { sharedGram } from "./gram.js";

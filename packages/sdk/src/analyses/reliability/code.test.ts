@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { encodeNifti } from "../../formats/nifti/write.js";
 import { type Source, sourceOf } from "../../formats/source.js";
+import { rollCallOf } from "../../frontend/preview.js";
 import { runAnalysis } from "../../registry/run.js";
 import { randomAt } from "../../resampling/random.js";
 import { present } from "./code.js";
@@ -12,6 +13,8 @@ const csv = (name: string, rows: unknown[][]) => sourceOf(name, rows.map((row) =
 
 async function run(sources: Record<string, Source[]>, options = {}) {
   const outcome = await runAnalysis(reliabilityAnalysis, sources, options, { threads: 1 });
+  const { matched, dropped } = await rollCallOf(reliabilityAnalysis, sources, options);
+  expect([matched.length, dropped]).toEqual([outcome.result.subjects, outcome.result.dropped]);
   const { headline, methods, sections, title } = present(outcome.result as never, outcome.maps);
   const words = sections.flatMap(({ blocks }) =>
     blocks.map((block) => [block.text, block.caption, block.kind === "table" && block.rows]),
@@ -41,6 +44,18 @@ describe("tables of trials", () => {
     const result = await run({ trials }, options);
     expect(result).toMatchObject({ source: "trials", subjects: 12, trials: 12, hierarchical: { converged: true } });
     expect(result.settings).toMatchObject({ subject: "Subject", session: "visit", condition: "condition" });
+  });
+
+  test("someone who missed a session is listed as dropped before the run", async () => {
+    const some = [
+      csv("trials.csv", [header, ...rows.filter(([id, visit]) => id !== subject[0] || visit !== session[0])]),
+    ];
+    expect((await run({ trials: some }, { ...options, hierarchical: false })).dropped).toHaveLength(1);
+    expect(await rollCallOf(reliabilityAnalysis, { trials }, {})).toBeUndefined();
+  });
+
+  test("an option for scans asks for the scans", async () => {
+    await expect(run({ table: trials }, { tr: 2 })).rejects.toThrow(/--bold is missing.*--tr/);
   });
 
   test("a file for each person and session gives the same, with both taken from its name", async () => {

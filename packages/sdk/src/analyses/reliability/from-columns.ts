@@ -10,7 +10,8 @@ import { type Outcome, startResult } from "../../registry/result.js";
 import { centred, dot } from "../../stats/linear.js";
 import { compareIds } from "../../study/people/ids.js";
 import { readPeople } from "../../study/people/people.js";
-import { listOf } from "../../wording.js";
+import type { RollCall } from "../../study/roll-call.js";
+import { countOf, listOf } from "../../wording.js";
 import { completeColumns, FEWEST_PEOPLE, intraclassIfDefined } from "./icc.js";
 import { regionsArtefact } from "./outputs.js";
 import type { Measure, ReliabilityResult, ReliabilitySettings } from "./result.js";
@@ -39,14 +40,10 @@ function scaleOf(items: readonly number[][]): Partial<Measure> {
   return { internalConsistency: reliabilityOfSum(items), splitHalf: reliabilityOfSum([half(0), half(1)]) };
 }
 
-export async function reliabilityOfColumns(
-  sources: readonly Source[],
-  settings: ReliabilitySettings,
-): Promise<Outcome<ReliabilityResult>> {
+async function readColumns(sources: readonly Source[], settings: ReliabilitySettings) {
   const areItems = Boolean(settings.items?.length);
   const wanted = (areItems ? settings.items : settings.columns) ?? [];
   const people = await readPeople(sources, { ...settings, id: settings.subject }, wanted);
-  const finish = startResult("reliability");
   const rows = positionsOf(people.included).sort((a, b) => compareIds(people.ids[a], people.ids[b]));
   const table = selectRows(people.table, rows);
   const columns = columnsPicked(table, wanted, people.idColumn ? [findColumn(table, people.idColumn)] : []);
@@ -58,6 +55,22 @@ export async function reliabilityOfColumns(
     const reason = lack(at);
     return reason ? [{ id: people.ids[row], reason }] : [];
   });
+  const ids = rows.filter((_, at) => !lack(at)).map((row) => people.ids[row]);
+  return { areItems, table, columns, names, ids, dropped, warnings: people.warnings };
+}
+
+export async function rollCallOfColumns(sources: readonly Source[], settings: ReliabilitySettings): Promise<RollCall> {
+  const { areItems, names, ids, dropped, warnings } = await readColumns(sources, settings);
+  const map = countOf(names.length, areItems ? "item" : "session");
+  return { matched: ids.map((id) => ({ id, map })), dropped, warnings };
+}
+
+export async function reliabilityOfColumns(
+  sources: readonly Source[],
+  settings: ReliabilitySettings,
+): Promise<Outcome<ReliabilityResult>> {
+  const { areItems, table, columns, names, dropped, warnings: ofTable } = await readColumns(sources, settings);
+  const finish = startResult("reliability");
   const points = completeColumns(columns.map((column) => numbersOf(column, table)));
   const subjects = points[0].length;
   if (subjects < FEWEST_PEOPLE) throw tooFewPeople(subjects, areItems ? 1 : names.length, dropped);
@@ -67,7 +80,7 @@ export async function reliabilityOfColumns(
     throw new InputError("no-variation", { culprit: names[0], problem, fix: "Choose columns in which people differ." });
   }
   const measure: Measure = { name: listOf(names, 3), subjects, ...(areItems ? scaleOf(points) : { icc, points }) };
-  const warnings = [...people.warnings, ...(areItems ? reversedItems(names, points) : [])];
+  const warnings = [...ofTable, ...(areItems ? reversedItems(names, points) : [])];
   return {
     result: {
       source: areItems ? "items" : "scores",

@@ -1,9 +1,11 @@
 // Conditions meet by label wherever both sides have labels, and otherwise by position.
+
 import type { Warning } from "../../errors.js";
+import { inputError } from "../../errors.js";
 import { keyOf } from "../../formats/tables/cells.js";
 import { repeatsIn } from "../../study/people/ids.js";
 import { countOf, listOf, nearest } from "../../wording.js";
-import { badRdm, type Labelled } from "./rdm.js";
+import type { Labelled } from "./rdm.js";
 
 /** The conditions that are analysed. */
 export interface Conditions extends Labelled {
@@ -16,7 +18,7 @@ function positionsIn({ name }: Labelled, labels: readonly string[]): Map<string,
   const [repeat] = repeatsIn(keys);
   if (!repeat) return new Map(keys.map((key, at) => [key, at]));
   const problem = `${name} has the condition "${labels[repeat[0]]}" twice.`;
-  throw badRdm("label-mismatch", name, problem, "Give each condition a label of its own.");
+  throw inputError("label-mismatch", name, problem, "Give each condition a label of its own.");
 }
 
 function byLabel(wanted: Labelled, labels: readonly string[], other: Labelled, own: readonly string[]): number[] {
@@ -27,7 +29,7 @@ function byLabel(wanted: Labelled, labels: readonly string[], other: Labelled, o
   const taken = new Set(order);
   const spare = own.filter((_, at) => !taken.has(at));
   const meant = nearest(missing[0], spare);
-  throw badRdm(
+  throw inputError(
     "label-mismatch",
     other.name,
     `The labels differ: ${other.name} lacks ${listOf(missing, 5)}, which ${wanted.name} has${spare.length ? `, and has ${listOf(spare, 5)} instead` : ""}.`,
@@ -48,11 +50,11 @@ export function orderIn(wanted: Conditions, other: Labelled, warnings: Warning[]
   }
   if (conditions !== wanted.conditions) {
     const problem = `${name} has ${countOf(conditions, "condition")} and ${wanted.name} has ${wanted.conditions}, with no labels to match them by.`;
-    throw badRdm("condition-count", name, problem, "Give both the same conditions, or label both.");
+    throw inputError("condition-count", name, problem, "Give both the same conditions, or label both.");
   }
   if (wanted.isUnordered) {
     const problem = `${name} has no labels, and the conditions of ${wanted.name} come in no one order.`;
-    throw badRdm("no-labels", name, problem, "Label its rows, or list them in their order with --conditions.");
+    throw inputError("no-labels", name, problem, "Label its rows, or list them in their order with --conditions.");
   }
   const known = wanted.labels ?? labels;
   if (known) {

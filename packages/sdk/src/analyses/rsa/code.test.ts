@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import { encodeNpy } from "../../formats/arrays/npy.js";
 import { encodeNifti } from "../../formats/nifti/write.js";
 import { sourceOf } from "../../formats/source.js";
+import { rollCallOf } from "../../frontend/preview.js";
 import { runAnalysis } from "../../registry/run.js";
 import { figureSvg } from "../../report/index.js";
 import { correlateAnalysis } from "../correlate/descriptor.js";
@@ -12,7 +13,14 @@ import { largestGap, normals, range, squareFrom } from "./testing/reference.js";
 const labels = ["ant", "bee", "cat", "dog", "elk", "fox"];
 const csv = (name, rows) => sourceOf(name, rows.map((row) => row.join(",")).join("\n"));
 const npy = (name, shape, values) => sourceOf(name, encodeNpy(shape, Float64Array.from(values.flat(3))));
-const run = (sources, options = {}) => runAnalysis(rsaAnalysis, sources, { permutations: 19, ...options });
+
+async function run(sources, options = {}) {
+  const outcome = await runAnalysis(rsaAnalysis, sources, { permutations: 19, ...options });
+  const call = await rollCallOf(rsaAnalysis, sources, options);
+  expect(call?.matched.map(({ id }) => id) ?? []).toEqual(outcome.result.ids);
+  return outcome;
+}
+
 const written = async ({ artefacts }, name) =>
   sourceOf(name, await artefacts.find((each) => each.name === name).bytes());
 const squares = range(8).map((seed) => squareFrom(normals(seed, 6, 3)));

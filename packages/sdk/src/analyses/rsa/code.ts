@@ -1,19 +1,25 @@
+import { listsBy } from "../../collections.js";
 import type { RunContext } from "../../context.js";
 import type { Warning } from "../../errors.js";
+import { inputError } from "../../errors.js";
 import type { Source } from "../../formats/source.js";
 import { columnsNamed } from "../../formats/tables/columns.js";
 import type { Sources } from "../../registry/analysis.js";
 import { missingOption, pickSettings, type Settings } from "../../registry/options.js";
+import { compareIds } from "../../study/people/ids.js";
 import { loadRegions } from "../../study/roi.js";
+import type { RollCall } from "../../study/roll-call.js";
 import type { Study } from "../../study/study.js";
+import { countOf, listOf } from "../../wording.js";
 import { conditionColumn, modelFromColumns } from "./columns.js";
 import { type rsaAnalysis, rsaOptions } from "./descriptor.js";
 import type { ModelInput } from "./models.js";
 import { designOf } from "./patterns/design.js";
-import { badRdm, conditionsOf, type Rdm } from "./rdm.js";
+import { conditionsOf, type Rdm } from "./rdm.js";
 import { modelsIn, type Reading, rdmsIn, readMatrixFile } from "./read/matrices.js";
-import { loadPatterns, readRows } from "./read/patterns.js";
+import { listPatterns, loadPatterns } from "./read/patterns.js";
 import { residualReader } from "./read/residuals.js";
+import { readRows } from "./read/table.js";
 import { condensed, type RsaOptions, rsa } from "./rsa.js";
 
 export { present } from "./present/index.js";
@@ -59,10 +65,41 @@ async function extrasOf(sources: Files, study: Study, settings: All, context: Ru
 function refuseMixed(flag: string, others: Record<string, unknown>): void {
   const other = Object.keys(others).find((name) => [others[name] ?? []].flat().length);
   if (other)
-    throw badRdm("conflicting-options", `--${other}`, `--${other} has no use with ${flag}.`, "Give one or the other.");
+    throw inputError(
+      "conflicting-options",
+      `--${other}`,
+      `--${other} has no use with ${flag}.`,
+      "Give one or the other.",
+    );
 }
 
 const sideOf = ({ values }: Rdm) => (typeof values[0] === "object" ? values.length : conditionsOf(values.length));
+
+function requirePatterns({ maps, table }: Files): void {
+  if (!maps?.length && !table?.length)
+    throw missingOption("rdm", "Ready matrices; or give patterns with --maps and --table");
+}
+
+/** Nobody is dropped: a person who lacks a condition or a region stops the run. */
+export async function rollCall(sources: Files, settings: All): Promise<RollCall> {
+  if (sources.rdm?.length) {
+    const owned = listsBy(rdmsIn(await readFiles(sources.rdm, settings)), (rdm) => rdm.person ?? rdm.name);
+    const matched = Array.from(owned, ([id, rdms]) => ({
+      id,
+      map: listOf(
+        rdms.map(({ name }) => name),
+        3,
+      ),
+    }));
+    return { matched: matched.sort((a, b) => compareIds(a.id, b.id)), dropped: [], warnings: [] };
+  }
+  requirePatterns(sources);
+  const { table, warnings } = await listPatterns(sources, settings);
+  const { people, conditions } = designOf(table, settings, Boolean(sources.residuals?.length), warnings);
+  const each = countOf(conditions.conditions, "condition");
+  const matched = people.map(({ id, runs }) => ({ id, map: `${countOf(runs.length, "run")} of ${each}` }));
+  return { matched, dropped: [], warnings: condensed(warnings) };
+}
 
 export async function run(sources: Files, settings: All, context: RunContext) {
   const { rdm, maps, table, stimuli, mask, atlas, residuals } = sources;
@@ -86,8 +123,7 @@ export async function run(sources: Files, settings: All, context: RunContext) {
       models: await modelsOf(sources, stimuli?.length ? stimuli : table, conditions, settings, warnings),
     });
   }
-  if (!maps?.length && !table?.length)
-    throw missingOption("rdm", "Ready matrices; or give patterns with --maps and --table");
+  requirePatterns(sources);
   const study = await loadPatterns(sources, settings, context);
   const { conditions } = designOf(study.table, given, Boolean(residuals?.length), []).conditions;
   const models = await modelsOf(sources, stimuli, conditions, settings, warnings);

@@ -2,13 +2,13 @@
 
 import { groupPositions } from "../../design/structure.js";
 import type { Warning } from "../../errors.js";
+import { inputError } from "../../errors.js";
 import type { Column, Table } from "../../formats/table.js";
 import { keyOf, quoted } from "../../formats/tables/cells.js";
 import { columnsNamed, findColumn, numbersOf, placeOf, variableOf } from "../../formats/tables/columns.js";
 import { centred, lengthOf, meanOf } from "../../stats/linear.js";
 import { fitsPattern } from "../../study/opening/feature-names.js";
 import type { ModelInput } from "./models.js";
-import { badRdm } from "./rdm.js";
 
 const CONDITION_NAMES = ["condition", "trial_type", "stimulus", "stim", "item", "label", "labels", "name"];
 
@@ -23,7 +23,7 @@ export function cellsOf(column: Column, table: Table): string[] {
   const gap = column.cells.indexOf(null);
   if (gap < 0) return column.cells as string[];
   const problem = `There is no value of ${placeOf(column, table, gap)}.`;
-  throw badRdm("missing-value", column.name, problem, "Fill it in, or leave that row out with --where.");
+  throw inputError("missing-value", column.name, problem, "Fill it in, or leave that row out with --where.");
 }
 
 function columnsIn(table: Table, term: string): Column[] {
@@ -76,5 +76,5 @@ export function modelFromColumns(
   const mixed = groups.findIndex((rows) => rows.some((row) => codes[row] !== codes[rows[0]]));
   if (mixed < 0) return { name, labels, categories: groups.map(([row]) => levels[codes[row]]) };
   const problem = `The condition ${labels?.[mixed]} has more than one value of ${column.name}.`;
-  throw badRdm("mixed-category", column.name, problem, "Give each condition one category, or check --condition.");
+  throw inputError("mixed-category", column.name, problem, "Give each condition one category, or check --condition.");
 }

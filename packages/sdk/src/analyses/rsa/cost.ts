@@ -9,7 +9,7 @@ import type { Settings } from "../../registry/options.js";
 import { entitiesOf } from "../../study/people/entities.js";
 import type { rsaAnalysis } from "./descriptor.js";
 import { designOf } from "./patterns/design.js";
-import { readRows } from "./read/patterns.js";
+import { readRows } from "./read/table.js";
 
 type Files = Sources<(typeof rsaAnalysis)["inputs"]>;
 type All = Settings<(typeof rsaAnalysis)["options"]>;

@@ -1,12 +1,15 @@
 // What a theory predicts, from whatever it was given as, in the order of the analysed conditions.
+
 import type { Kernel } from "../../engine/kernel.js";
 import type { Warning } from "../../errors.js";
+import { inputError } from "../../errors.js";
 import { checkLimit } from "../../formats/limits.js";
 import { keyOf } from "../../formats/tables/cells.js";
 import { centred, joined, lengthOf } from "../../stats/linear.js";
 import { type Conditions, orderIn } from "./align.js";
+import { pairsOf } from "./check-rdm.js";
 import type { Distance } from "./descriptor.js";
-import { badRdm, type Pairs, pairCount, pairsFrom, pairsOf, type Rdm, reordered } from "./rdm.js";
+import { type Pairs, pairCount, pairsFrom, type Rdm, reordered } from "./rdm.js";
 import type { Given, ModelFit } from "./result.js";
 
 type Named = { name: string; labels?: readonly string[] };
@@ -41,13 +44,13 @@ function halfUnit(name: string, point: Float64Array): Float64Array {
   const length = Math.SQRT2 * lengthOf(deviations);
   if (length > 0) return deviations.map((value) => value / length);
   const problem = `A condition of ${name} has the same value for every feature, so it has no correlation with the others.`;
-  throw badRdm("constant-pattern", name, problem, "Give --model-distance euclidean.");
+  throw inputError("constant-pattern", name, problem, "Give --model-distance euclidean.");
 }
 
 function fromPoints(kernel: Kernel, name: string, points: Float64Array[], distance: Distance): Model {
   const dimensions = points[0].length;
   if (points.some((point) => point.length !== dimensions || !point.every(Number.isFinite))) {
-    throw badRdm("missing-value", name, `The model ${name} lacks a value.`, "Give every condition all its values.");
+    throw inputError("missing-value", name, `The model ${name} lacks a value.`, "Give every condition all its values.");
   }
   const values = joined(distance === "correlation" ? points.map((point) => halfUnit(name, point)) : points);
   const count = pairCount(points.length);
@@ -90,12 +93,17 @@ export function modelsOf(
   return inputs.map((input, at) => {
     const { name } = input;
     if (inputs.findIndex((other) => other.name === name) < at) {
-      throw badRdm("duplicate-model", name, `Two models are called ${name}.`, "Give each once, under its own name.");
+      throw inputError(
+        "duplicate-model",
+        name,
+        `Two models are called ${name}.`,
+        "Give each once, under its own name.",
+      );
     }
     const model = modelOf(kernel, input, wanted, given, warnings);
     if (model.pairs.every((value) => value === model.pairs[0])) {
       const problem = `The model ${name} gives every pair of conditions the same distance, so nothing can correlate with it.`;
-      throw badRdm("constant-model", name, problem, "Leave it out.");
+      throw inputError("constant-model", name, problem, "Leave it out.");
     }
     return hasTwoValues(model.pairs) ? { ...model, kind: "category" } : model;
   });

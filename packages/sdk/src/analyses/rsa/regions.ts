@@ -1,19 +1,22 @@
 // The RDMs to analyse, by region and person: from ready matrices, or from patterns.
+
 import type { RunContext } from "../../context.js";
 import { groupPositions } from "../../design/structure.js";
 import { withKernel } from "../../engine/local.js";
 import type { InputError, Warning } from "../../errors.js";
+import { inputError } from "../../errors.js";
 import { checkLimit } from "../../formats/limits.js";
 import { meanOf } from "../../stats/linear.js";
 import { compareIds } from "../../study/people/ids.js";
 import { countOf, formatCount, listOf } from "../../wording.js";
 import { type Conditions, chosenOf, orderIn } from "./align.js";
+import { pairsOf } from "./check-rdm.js";
 import type { Region } from "./compare/compare.js";
 import { Comparer } from "./compare/comparer.js";
 import type { Patterns } from "./patterns/arrange.js";
 import type { PatternDesign } from "./patterns/design.js";
 import { regionRdms } from "./patterns/regions.js";
-import { badRdm, checkConditionCount, meanPairs, pairCount, pairsOf, type Rdm, reordered } from "./rdm.js";
+import { checkConditionCount, meanPairs, pairCount, type Rdm, reordered } from "./rdm.js";
 import type { Given } from "./result.js";
 
 export type Place = Required<Pick<Region, "name" | "features">>;
@@ -23,7 +26,7 @@ const MOST_WHITENED = 5000;
 const MOST_DISTANCES = 2 ** 28;
 
 export function fromMatrices(rdms: readonly Rdm[], given: Given, warnings: Warning[]) {
-  if (!rdms.length) throw badRdm("missing-option", "--rdm", "There are no matrices.", "Give at least one.");
+  if (!rdms.length) throw inputError("missing-option", "--rdm", "There are no matrices.", "Give at least one.");
   const notes: Warning[] = [];
   const matrices = rdms.map((rdm) => pairsOf(rdm, "rdm", Boolean(given.similarity?.includes("rdm")), notes));
   const { name, labels, conditions: count } = matrices.find((matrix) => matrix.labels) ?? matrices[0];
@@ -43,7 +46,7 @@ export function fromMatrices(rdms: readonly Rdm[], given: Given, warnings: Warni
     const meanOfPerson = (id: string) => {
       const places = byPerson.get(id);
       if (!places)
-        throw badRdm("missing-region", id, `${id} has no matrix for ${region}.`, "Give everyone every region.");
+        throw inputError("missing-region", id, `${id} has no matrix for ${region}.`, "Give everyone every region.");
       return meanPairs(places.map((place) => aligned[own[place]]));
     };
     return { name: region, rdms: ids.map(meanOfPerson) };
@@ -72,7 +75,9 @@ export const varyingRegions = (regions: Region[], ids: string[], { method }: Giv
     const faults = regions.map(({ name, rdms }) => {
       const id = ids[rdms.findIndex((pairs) => !comparer.prepare(pairs))];
       const problem = `In ${name}, every pair of conditions has the same distance for ${id}, so nothing can correlate with them.`;
-      return id === undefined ? undefined : badRdm("constant-rdm", id, problem, "Check that input, or leave it out.");
+      return id === undefined
+        ? undefined
+        : inputError("constant-rdm", id, problem, "Check that input, or leave it out.");
     });
     return withoutFaults(regions, faults, warnings);
   });
@@ -93,13 +98,13 @@ export async function fromPatterns(
   const large = noise === "shrinkage" && places.find(({ features }) => features.length > MOST_WHITENED);
   if (large) {
     const problem = `There are ${formatCount(large.features.length)} features in ${large.name}, and at most ${formatCount(MOST_WHITENED)} can be whitened together.`;
-    throw badRdm("too-large", large.name, problem, "Give --noise diagonal, or smaller regions.");
+    throw inputError("too-large", large.name, problem, "Give --noise diagonal, or smaller regions.");
   }
   const regions: Region[] = places.map((place) => ({ ...place, rdms: [] }));
   const faults = places.map(({ name, features }) => {
     const problem = `A correlation between patterns needs three features, and ${name} has ${features.length}.`;
     return distance === "correlation" && features.length < 3
-      ? badRdm("too-few-features", name, problem, "Give --distance euclidean.")
+      ? inputError("too-few-features", name, problem, "Give --distance euclidean.")
       : undefined;
   });
   const weights: number[] = [];
@@ -117,7 +122,7 @@ export async function fromPatterns(
       if (constant < 0) continue;
       const condition = conditions.labels?.[constant] ?? String(constant + 1);
       const problem = `The pattern of condition ${condition}${people.length > 1 ? ` for ${id}` : ""} is constant over ${places[at].name}, so it has no correlation with the others.`;
-      faults[at] ??= badRdm(
+      faults[at] ??= inputError(
         "constant-pattern",
         condition,
         problem,

@@ -3,17 +3,18 @@
 import { codeTerm } from "../../../design/coding.js";
 import { completeCases } from "../../../design/design.js";
 import { hypothesesOf } from "../../../design/terms.js";
-import { InputError, type Warning } from "../../../errors.js";
+import { inputError } from "../../../errors.js";
 import { categoryOf, findColumn, variableOf } from "../../../formats/tables/columns.js";
 import { badOption, type Settings } from "../../../registry/options.js";
-import { type Folds, makeFolds } from "../../../resampling/folds.js";
+import { makeFolds } from "../../../resampling/folds.js";
 import { centred, orthonormalise, residualOf, unitResidual, type Vector } from "../../../stats/linear.js";
 import type { Study } from "../../../study/study.js";
-import { countOf, formatCount, listOf } from "../../../wording.js";
+import { formatCount } from "../../../wording.js";
 import type { decodeOptions } from "../descriptor.js";
 import type { ModelName, Problem } from "../problem.js";
 import { workOf } from "../split.js";
-import { type Grouping, groupColumnsOf, groupingOf, groupingWarnings, ordersOf } from "./grouping.js";
+import { checkFolds, defaultFolds } from "./folds.js";
+import { groupColumnsOf, groupingOf, groupingWarnings, ordersOf } from "./grouping.js";
 
 type Given = Settings<typeof decodeOptions>;
 
@@ -23,15 +24,12 @@ const MOST_PENALTIES = 100;
 /** The lasso holds every prepared value in the kernel. */
 const MOST_LASSO_VALUES = 2 ** 29;
 const MOST_PICKS = 2 ** 24;
-const MOST_RUN_FOLDS = 20;
+
 /** Multiply-adds that the default repeats may take. */
 const CHEAP = 2e10;
 
 export const neededBy = ({ target, covariates = [], run, subject, site }: Given): string[] =>
   [target, ...covariates, run, subject, site].filter((name) => name !== undefined);
-
-const refuse = (code: string, culprit: string, problem: string, fix: string) =>
-  new InputError(code, { culprit, problem, fix });
 
 function targetOf({ table }: Study, settings: Given) {
   const column = findColumn(table, settings.target);
@@ -39,12 +37,12 @@ function targetOf({ table }: Study, settings: Given) {
   const variable = settings.categorical ? categoryOf(column, table) : variableOf(column, table);
   const distinct = new Set(variable.kind === "number" ? variable.values : variable.codes).size;
   if (distinct < 2)
-    throw refuse("constant-column", name, `"${name}" is the same in every sample.`, "Choose a target that varies.");
+    throw inputError("constant-column", name, `"${name}" is the same in every sample.`, "Choose a target that varies.");
   if (variable.kind === "number" && distinct > 2) return { name, levels: [], values: variable.values };
   const { levels, codes } = variable.kind === "category" ? variable : categoryOf(column, table);
   if (levels.length > MOST_CLASSES) {
     const problem = `"${name}" has ${formatCount(levels.length)} classes; the limit is ${MOST_CLASSES}.`;
-    throw refuse("too-many-levels", name, problem, "Check that it is the column you meant, or merge rare classes.");
+    throw inputError("too-many-levels", name, problem, "Check that it is the column you meant, or merge rare classes.");
   }
   return { name, levels, values: Float64Array.from(codes) };
 }
@@ -73,8 +71,8 @@ function topOf(select: string | undefined): number | undefined {
 function checkSize(samples: number, features: number, model: ModelName): void {
   if (samples < LEAST_SAMPLES || samples > MOST_SAMPLES) {
     const problem = `There are ${formatCount(samples)} samples; decoding takes ${LEAST_SAMPLES} to ${formatCount(MOST_SAMPLES)}.`;
-    if (samples < LEAST_SAMPLES) throw refuse("too-few-people", "--maps", problem, "Give more maps.");
-    throw refuse(
+    if (samples < LEAST_SAMPLES) throw inputError("too-few-people", "--maps", problem, "Give more maps.");
+    throw inputError(
       "too-large",
       "--maps",
       problem,
@@ -83,75 +81,7 @@ function checkSize(samples: number, features: number, model: ModelName): void {
   }
   if (model !== "lasso" || samples * features <= MOST_LASSO_VALUES) return;
   const problem = `The lasso holds at most ${formatCount(MOST_LASSO_VALUES)} values, and these maps have ${formatCount(samples * features)}.`;
-  throw refuse("too-large", "--model", problem, "Give a smaller --mask, or use ridge.");
-}
-
-function defaultFolds({ structure, unit, scheme }: Grouping): number {
-  const { units, people } = structure;
-  if (units.length < 2 || (scheme === "groups" && units.length < 4)) {
-    const problem = `The samples come from ${countOf(units.length, unit, unit === "run" ? "runs" : unit === "person" ? "people" : "families")}: too few to train on some and test on others.`;
-    throw refuse(
-      "too-few-groups",
-      `--${unit === "person" ? "subject" : unit}`,
-      problem,
-      "Give data from more of them.",
-    );
-  }
-  // A fold must hold targets that differ, or it has no correlation to add.
-  const most = Math.min(scheme === "groups" ? Math.floor(units.length / 2) : units.length, Math.floor(people / 2));
-  return Math.min(unit === "run" && scheme !== "groups" && units.length <= MOST_RUN_FOLDS ? units.length : 5, most);
-}
-
-/** Refuses folds in which nothing could be learnt or measured, and warns of those that add nothing. */
-function checkFolds(folds: Folds, problem: Omit<Problem, "orders">, name: string, levels: string[]): Warning[] {
-  const { target, classes, unitOf, model, penalties, covariates } = problem;
-  const bad = (text: string, fix: string) => refuse("bad-folds", "--folds", text, fix);
-  const trains = folds.map((tested) => complementOf(tested, target.length));
-  const least = covariates.length + 3;
-  if (trains.some(({ length }) => length < least)) {
-    throw bad(`A fold trains on fewer than ${least} samples.`, "Give more samples, more folds or fewer covariates.");
-  }
-  const tunes = !["lda", "mean", "map"].includes(model) && penalties?.length !== 1;
-  if (tunes && trains.some((train) => train.every((sample) => unitOf[sample] === unitOf[train[0]]))) {
-    throw bad(
-      "A fold trains on a single group, so no penalty can be chosen without a leak.",
-      "Give one value with --penalties, or use --model map.",
-    );
-  }
-  if (!classes) {
-    const flat = folds.filter((tested) => tested.every((sample) => target[sample] === target[tested[0]])).length;
-    if (flat === folds.length) {
-      throw bad(
-        `"${name}" is constant within every test fold, so no correlation can be measured.`,
-        "Give fewer, larger folds.",
-      );
-    }
-    const message = `"${name}" is constant in ${flat} of the ${folds.length} test folds, which can only pull r towards 0.`;
-    return flat ? [{ code: "constant-in-fold", message }] : [];
-  }
-  const known = trains.map((train) => new Set(train.map((sample) => target[sample])));
-  const quoted = (keep: (own: number) => boolean) =>
-    listOf(levels.filter((_, own) => keep(own)).map((level) => `"${level}"`));
-  const never = quoted((own) =>
-    folds.every((tested, fold) => !known[fold].has(own) || tested.every((i) => target[i] !== own)),
-  );
-  if (never) {
-    const text = `No fold both trains and tests on ${never}, so it could never be predicted.`;
-    throw refuse(
-      "class-missing",
-      name,
-      text,
-      "Leave it out with --where, or give samples of it from other runs or people.",
-    );
-  }
-  const sometimes = quoted((own) => known.some((each) => !each.has(own)));
-  const message = `Some training folds lack ${sometimes}. There its samples count as errors.`;
-  return sometimes ? [{ code: "class-missing", message }] : [];
-}
-
-export function complementOf(tested: readonly number[], samples: number): number[] {
-  const held = new Set(tested);
-  return Array.from({ length: samples }, (_, sample) => sample).filter((sample) => !held.has(sample));
+  throw inputError("too-large", "--model", problem, "Give a smaller --mask, or use ridge.");
 }
 
 function checkSeparable(target: Vector, classes: number, basis: Vector[], name: string): void {
@@ -159,7 +89,7 @@ function checkSeparable(target: Vector, classes: number, basis: Vector[], name: 
   const columns = classes ? Array.from({ length: classes }, (_, own) => indicator(own)) : [target];
   if (columns.every((column) => unitResidual(column, basis))) return;
   const problem = `The covariates fully determine ${classes > 2 ? "a class of " : ""}"${name}", so nothing is left to predict.`;
-  throw refuse("collinear-design", name, problem, "Leave the covariate or the site out.");
+  throw inputError("collinear-design", name, problem, "Leave the covariate or the site out.");
 }
 
 export function setUp(given: Study, settings: Given, narrow: (study: Study) => Pick<Problem, "rows" | "global">) {

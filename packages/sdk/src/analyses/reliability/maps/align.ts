@@ -27,8 +27,10 @@ function positionsIn(other: Space, space: Space): Int32Array {
   return space.elements.map((element) => featureAt[lookup ? lookup[element] : element] ?? -1);
 }
 
-/** The people and the features that are in both sessions. */
-export function alignSessions(test: Study, retest: Study) {
+type Attendance = Pick<Study, "ids" | "dropped" | "warnings">;
+
+/** Who is in both sessions: `keep` has their places in the first, and `places` everyone's in the second. */
+export function matchPeople(test: Attendance, retest: Attendance) {
   const places = new Map(retest.ids.map((id, person) => [id, person]));
   const inTest = new Set(test.ids);
   const oneSided = [
@@ -40,6 +42,12 @@ export function alignSessions(test: Study, retest: Study) {
   if (keep.length < FEWEST_PEOPLE) throw tooFewPeople(keep.length, 2, dropped);
   const said = new Set(test.warnings.map(({ message }) => message));
   const warnings = [...test.warnings, ...retest.warnings.filter(({ message }) => !said.has(message))];
+  return { keep, places, dropped, warnings };
+}
+
+/** The people and the features that are in both sessions. */
+export function alignSessions(test: Study, retest: Study) {
+  const { keep, places, dropped, warnings } = matchPeople(test, retest);
   const { ids, rows } = selectPeople(test, keep);
 
   const inRetest = positionsIn(retest.space, test.space);

@@ -7,6 +7,7 @@ import { tableArtefact } from "../../../formats/tables/write.js";
 import { pickSettings, type Settings } from "../../../registry/options.js";
 import { type Outcome, startResult } from "../../../registry/result.js";
 import type { FeatureGroup } from "../../../study/atlas.js";
+import type { RollCall } from "../../../study/roll-call.js";
 import type { Study } from "../../../study/study.js";
 import { writeFeatures } from "../../../study/write.js";
 import { countOf } from "../../../wording.js";
@@ -14,10 +15,12 @@ import type { Preparation } from "../../extract/result.js";
 import { trialOptions } from "../descriptor.js";
 import { briefly } from "../regions.js";
 import type { Measure, ReliabilityResult } from "../result.js";
-import { reliability } from "../trials/from-trials.js";
+import { arrangeTrials } from "../trials/arrange.js";
+import { labelled, reliability } from "../trials/from-trials.js";
+import { rollCallOfTrials } from "../trials/roll-call.js";
 import { scoreVisits } from "./score-visits.js";
 import type { discriminantOptions } from "./specs.js";
-import { type PatternRun, type Sides, visitsOf } from "./visits.js";
+import { type PatternRun, type Sides, type Visit, visitsOf } from "./visits.js";
 import { estimateOf, SCORE_NAMES, SCORES, type ScoreName, type Way, waysFor } from "./ways.js";
 
 export interface PatternStudy extends Pick<Study, "space" | "write"> {
@@ -79,6 +82,24 @@ function comparisonTable(measures: Measures, ways: Way[]): Artefact {
   );
 }
 
+/** For each trial, in the order in which they are scored. */
+function labelsOf(visits: readonly Visit[], contrast: readonly string[]) {
+  const trials = visits.flatMap((visit) => visit.runs.flatMap(({ sides }) => sides.map((side) => ({ visit, side }))));
+  return {
+    subject: trials.map(({ visit }) => visit.person),
+    session: trials.map(({ visit }) => visit.session),
+    condition: trials.map(({ side }) => contrast[side]),
+  };
+}
+
+/** Who `comparePatterns` would take. No pattern is read. */
+export function rollCallOfPatterns(study: PatternStudy, settings: CompareSettings): RollCall {
+  const { contrast } = study.sides;
+  const { visits, sessions, warnings } = visitsOf(study.runs, study.sides, settings.sessions);
+  const arrangement = arrangeTrials(labelled(labelsOf(visits, contrast)), { contrast, sessions });
+  return rollCallOfTrials(arrangement, [...study.warnings, ...warnings]);
+}
+
 /** Each parcel's reliability as a mean and as an LDA score, by the ICC and by the hierarchical model. */
 export async function comparePatterns(
   study: PatternStudy,
@@ -93,12 +114,7 @@ export async function comparePatterns(
   const { shrinkage } = settings;
   const scores = await scoreVisits(visits, { parcels: members, features: space.elements.length, shrinkage }, context);
 
-  const trials = visits.flatMap((visit) => visit.runs.flatMap(({ sides }) => sides.map((side) => ({ visit, side }))));
-  const labels = {
-    subject: trials.map(({ visit }) => visit.person),
-    session: trials.map(({ visit }) => visit.session),
-    condition: trials.map(({ side }) => contrast[side]),
-  };
+  const labels = labelsOf(visits, contrast);
   const options = { ...pickSettings(trialOptions, settings), contrast, sessions };
   const outcomes = await eachApart(SCORE_NAMES, context, (score, context) => {
     const regions = parcels.map(({ name }, parcel) => ({ name, values: scores[parcel][score] }));

@@ -7,18 +7,17 @@ import { parcelsOf } from "../../../study/atlas.js";
 import { resolveRoi, roiGiven } from "../../../study/roi.js";
 import { firstIntegers } from "../../../study/rows.js";
 import type { reliabilityInputs, reliabilityOptions } from "../descriptor.js";
-import { comparePatterns } from "./compare.js";
+import { comparePatterns, rollCallOfPatterns } from "./compare.js";
 import { patternsOfScans } from "./from-scans.js";
 import { patternsOfTables } from "./from-tables.js";
 import { FOR_SCANS } from "./specs.js";
 
+type Given = Sources<typeof reliabilityInputs>;
+type Chosen = Settings<typeof reliabilityOptions>;
+
 const FOR_OTHERS = "trials table value score test retest ids smooth features minPeople columns items".split(" ");
 
-export async function reliabilityOfPatternFiles(
-  sources: Sources<typeof reliabilityInputs>,
-  settings: Settings<typeof reliabilityOptions>,
-  context: RunContext,
-) {
+async function readPatterns(sources: Given, settings: Chosen, context: RunContext) {
   const { patterns = [] } = sources;
   const isGiven = givenIn(sources, settings);
   const unheeded = [...FOR_OTHERS, ...(patterns.length ? FOR_SCANS : [])].find(isGiven);
@@ -45,5 +44,11 @@ export async function reliabilityOfPatternFiles(
       settings.session?.toLowerCase() === "run" &&
       "Sets of runs are compared, and not separate days. That misses what changes between days, and usually gives a higher figure.",
   });
-  return comparePatterns({ ...study, parcels, warnings: [...study.warnings, ...halves] }, settings, context);
+  return { ...study, parcels, warnings: [...study.warnings, ...halves] };
 }
+
+export const rollCallOfPatternFiles = async (sources: Given, settings: Chosen) =>
+  rollCallOfPatterns(await readPatterns(sources, settings, {}), settings);
+
+export const reliabilityOfPatternFiles = async (sources: Given, settings: Chosen, context: RunContext) =>
+  comparePatterns(await readPatterns(sources, settings, context), settings, context);

@@ -154,6 +154,12 @@ function labelsOf(name: string, values: LabelArray): Labels {
   return { name, ...categoryOf({ name, cells }) };
 }
 
+export const labelled = ({ subject, session, condition }: Omit<Trials, "regions">): TrialLabels => ({
+  subject: labelsOf("subject", subject),
+  session: session && labelsOf("session", session),
+  condition: condition && labelsOf("condition", condition),
+});
+
 export function reliability(trials: Trials, options: ReliabilityOptions = {}, context: RunContext = {}) {
   const { subject, session, condition, regions } = trials;
   const arrays = [session ?? subject, condition ?? subject, ...regions.map(({ values }) => values)];
@@ -164,10 +170,5 @@ export function reliability(trials: Trials, options: ReliabilityOptions = {}, co
       fix: "Give subject, session, condition and the values of one or more regions, each with one entry per trial.",
     });
   }
-  const labels = {
-    subject: labelsOf("subject", subject),
-    session: session && labelsOf("session", session),
-    condition: condition && labelsOf("condition", condition),
-  };
-  return reliabilityOfLabelled(labels, trials, resolveOptions(trialOptions, options), context);
+  return reliabilityOfLabelled(labelled(trials), trials, resolveOptions(trialOptions, options), context);
 }

@@ -5,10 +5,11 @@ import { apart, eachApart } from "../../../engine/keeping.js";
 import type { Kernel } from "../../../engine/kernel.js";
 import { withKernel } from "../../../engine/local.js";
 import type { Warning } from "../../../errors.js";
+import { inputError } from "../../../errors.js";
 import { clampedR, meanOf } from "../../../stats/linear.js";
 import { impliedBy } from "../dimension/implied.js";
 import type { Model } from "../models.js";
-import { badRdm, conditionsOf, meanPairs, type Pairs } from "../rdm.js";
+import { conditionsOf, meanPairs, type Pairs } from "../rdm.js";
 import type { Comparison, Fit, ModelFit, RsaSettings } from "../result.js";
 import { noiseCeiling } from "./ceiling.js";
 import { Comparer } from "./comparer.js";
@@ -34,7 +35,7 @@ export function prepareModels(comparer: Comparer, models: readonly Model[]): Pai
   return models.map(({ name, pairs }) => {
     const prepared = comparer.prepare(pairs);
     if (prepared) return prepared;
-    throw badRdm("constant-model", name, `The distances of the model ${name} barely vary.`, "Leave it out.");
+    throw inputError("constant-model", name, `The distances of the model ${name} barely vary.`, "Leave it out.");
   });
 }
 

@@ -1,6 +1,8 @@
 // Which pattern is whose, of which condition and from which run; and the distance and whitening that follow.
+
 import { groupPositions } from "../../../design/structure.js";
 import type { Warning } from "../../../errors.js";
+import { inputError } from "../../../errors.js";
 import type { Table } from "../../../formats/table.js";
 import { isNumber, keyOf } from "../../../formats/tables/cells.js";
 import { findColumn } from "../../../formats/tables/columns.js";
@@ -11,7 +13,7 @@ import { countOf, listOf } from "../../../wording.js";
 import { type Conditions, chosenOf } from "../align.js";
 import { cellsOf, columnOf, conditionColumn } from "../columns.js";
 import type { Distance } from "../descriptor.js";
-import { badRdm, checkConditionCount } from "../rdm.js";
+import { checkConditionCount } from "../rdm.js";
 import type { Given, RsaSettings } from "../result.js";
 
 /** For each condition, the study's rows that hold it. */
@@ -66,7 +68,7 @@ function peopleIn(table: Table, given: Given) {
   const labels = named ?? new Array<string>(rowCount);
   if (!named) for (const rows of byRun) for (const [at, row] of rows.entries()) labels[row] = String(at + 1);
   if (!named && byRun.some((rows) => rows.length !== byRun[0].length || rows.length === 1)) {
-    throw badRdm("no-conditions", name, `${name} has no column of conditions.`, "Name it with --condition.");
+    throw inputError("no-conditions", name, `${name} has no column of conditions.`, "Name it with --condition.");
   }
   const conditions = chosenOf(conditionsIn(name, labels, byRun), given.conditions);
   checkConditionCount(name, conditions.conditions);
@@ -84,7 +86,7 @@ function peopleIn(table: Table, given: Given) {
     const lacking = conditions.labels?.filter((_, at) => runs.every((run) => !run[at].length)) ?? [];
     if (!lacking.length) continue;
     const fix = "Leave that person out with --where, or choose the shared conditions with --conditions.";
-    throw badRdm("label-mismatch", id, `${id} has no pattern for ${listOf(lacking, 5)}, which others have.`, fix);
+    throw inputError("label-mismatch", id, `${id} has no pattern for ${listOf(lacking, 5)}, which others have.`, fix);
   }
   const isNumbered = !named && !given.conditions?.length;
   return { people, conditions: isNumbered ? { ...conditions, labels: undefined } : conditions };
@@ -106,7 +108,12 @@ function withCompleteRuns(person: Person, warnings: Warning[]): Person {
   const runs = person.runs.filter(isComplete);
   if (runs.length < 2) {
     const problem = `Crossnobis needs two runs that hold every condition, and person ${id} has ${runs.length}.`;
-    throw badRdm("too-few-runs", id, problem, "Name the column of runs with --run, or give --distance correlation.");
+    throw inputError(
+      "too-few-runs",
+      id,
+      problem,
+      "Name the column of runs with --run, or give --distance correlation.",
+    );
   }
   const lost = person.runs.length - runs.length;
   if (lost) {

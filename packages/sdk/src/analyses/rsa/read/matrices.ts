@@ -1,5 +1,7 @@
 // Files of ready matrices. One may hold a matrix, a condensed vector, a stack of either, or a model's features.
+
 import { groupPositions } from "../../../design/structure.js";
+import { inputError } from "../../../errors.js";
 import { rowMajorOf } from "../../../formats/contents.js";
 import type { MapOptions } from "../../../formats/map-file.js";
 import { baseName, formatOf } from "../../../formats/names.js";
@@ -11,7 +13,7 @@ import { readBareArray } from "../../../study/opening/open.js";
 import { entitiesOf } from "../../../study/people/entities.js";
 import { orderIn } from "../align.js";
 import type { ModelInput } from "../models.js";
-import { badRdm, conditionsOf, LEAST_CONDITIONS, pairCount, type Rdm } from "../rdm.js";
+import { conditionsOf, LEAST_CONDITIONS, pairCount, type Rdm } from "../rdm.js";
 
 export type Reading = Omit<TableOptions, "needed"> & MapOptions;
 
@@ -36,7 +38,7 @@ async function readToolboxFile(source: Source): Promise<MatrixFile | undefined> 
 export async function readMatrixFile(source: Source, reading: Reading): Promise<MatrixFile> {
   const { name } = source;
   if (["image", "mesh"].includes(formatOf(name))) {
-    throw badRdm("not-an-rdm", name, `${name} is an image, not a matrix.`, "Give patterns with --maps.");
+    throw inputError("not-an-rdm", name, `${name} is an image, not a matrix.`, "Give patterns with --maps.");
   }
   const isMatlab = /\.mat$/i.test(name) && reading.array === undefined;
   return (isMatlab && (await readToolboxFile(source))) || readBareArray(source, reading);
@@ -97,7 +99,7 @@ function matricesIn(
   if (sides.length === 2 && fits(sides[0], last))
     return { matrices: stack(last, "last"), sessions: 1, names: columnNames };
   const problem = `${file} is a ${array.shape.join(" × ")} array, which is neither square matrices nor their condensed triangles${conditions ? `, nor a row for each of the ${conditions} conditions` : ""}.`;
-  throw badRdm("not-an-rdm", file, problem, "Save a row and a column for each condition.");
+  throw inputError("not-an-rdm", file, problem, "Save a row and a column for each condition.");
 }
 
 /** The shortest endings of the paths that tell the files apart. */
@@ -109,7 +111,7 @@ function shortNames(files: readonly MatrixFile[]): string[] {
     if (new Set(names).size === names.length) return names;
   }
   const twice = files.find((_, at) => parts.slice(0, at).some((path) => path.join() === parts[at].join()))?.file ?? "";
-  throw badRdm("duplicate-file", twice, `${twice} is given twice, or in two formats.`, "Give it once.");
+  throw inputError("duplicate-file", twice, `${twice} is given twice, or in two formats.`, "Give it once.");
 }
 
 /** Files of one sub- are that person's sessions, unless another entity, such as roi-, tells them apart. */

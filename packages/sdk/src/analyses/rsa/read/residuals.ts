@@ -1,6 +1,7 @@
 // First-level residuals, whose covariance whitens the patterns.
 
 import type { RunContext } from "../../../context.js";
+import { inputError } from "../../../errors.js";
 import { primarySources } from "../../../formats/open-maps.js";
 import type { Source } from "../../../formats/source.js";
 import { entitiesOf } from "../../../study/people/entities.js";
@@ -8,9 +9,10 @@ import { keysOf } from "../../../study/people/ids.js";
 import type { StudySettings } from "../../../study/specs.js";
 import type { Study } from "../../../study/study.js";
 import type { Residuals } from "../patterns/arrange.js";
-import { badRdm } from "../rdm.js";
-import { fromFiles, groupsOf, hasSubject, holdsMany, type PatternSources } from "./patterns.js";
+import { fromFiles, groupsOf, type PatternSources } from "./files.js";
+import { holdsMany } from "./patterns.js";
 import { loadStack, rowsOn } from "./stacks.js";
+import { hasSubject } from "./table.js";
 
 /** Returns a function that reads one person's residuals, found by the sub- in their paths. */
 export function residualReader(
@@ -36,7 +38,7 @@ export function residualReader(
         grouped.push(rowsOn(await loadStack(files, sources, settings, context), study, "the patterns", context));
     }
     if (grouped.flat().length > grouped.length + 1) return grouped;
-    throw badRdm(
+    throw inputError(
       "no-residuals",
       id,
       `--residuals has too few for ${id}.`,

@@ -3,6 +3,7 @@
 import type { RunContext } from "../../../context.js";
 import { type Row, valuesOf } from "../../../engine/rows.js";
 import { derivedRows } from "../../../engine/tile-writer.js";
+import { inputError } from "../../../errors.js";
 import { formatOf } from "../../../formats/names.js";
 import { openMaps } from "../../../formats/open-maps.js";
 import { type Source, sourceOf } from "../../../formats/source.js";
@@ -17,15 +18,17 @@ import { copyValues } from "../../../study/reading/packed.js";
 import { elementsOf, intersect, runsOf } from "../../../study/runs.js";
 import type { StudySettings } from "../../../study/specs.js";
 import type { Study } from "../../../study/study.js";
-import { badRdm } from "../rdm.js";
 
 export type Surroundings = Pick<StudySources, "mask" | "mesh">;
 
-export interface Stack extends Study {
+export interface StackOutline {
   name: string;
+  count: number;
   /** The names that the file gives its patterns. */
   names?: string[];
 }
+
+export type Stack = Study & Omit<StackOutline, "count">;
 
 /** `loadStudy` wants a table with an id in each row. These ids match no file's name. */
 export const rosterOf = (rows: readonly number[], columns: { name: string; cells: (string | null)[] }[] = []): Source =>
@@ -45,7 +48,7 @@ export const readingOf = ({ analyzeX, array, smooth, minPeople }: StudySettings)
   minPeople,
 });
 
-export const isBare = ({ name }: Source): boolean => ["array", "table"].includes(formatOf(name));
+const isBare = ({ name }: Source): boolean => ["array", "table"].includes(formatOf(name));
 
 /** What is said of people's maps does not hold for patterns, whose levels may rightly differ. */
 export const ofPatterns = ({ warnings }: Study) =>
@@ -56,7 +59,7 @@ async function bareStack(source: Source, settings: StudySettings, expected?: num
   const { shape, values, rowNames, columnNames } = await readBareArray(source, settings);
   if (shape.length > 2) {
     const problem = `${name} is a ${shape.join(" × ")} array, and patterns need two axes.`;
-    throw badRdm("array-shape", name, problem, "Save a row for each pattern, or give matrices with --rdm.");
+    throw inputError("array-shape", name, problem, "Save a row for each pattern, or give matrices with --rdm.");
   }
   const [rows, columns] = shape.length === 2 ? shape : [1, values.length];
   const isTurned = columns === 1 || (columns === expected && rows !== expected);
@@ -73,6 +76,15 @@ async function bareStack(source: Source, settings: StudySettings, expected?: num
   return { ...study, name, names };
 }
 
+export const outlineOf = ({ name, rows, names }: Stack): StackOutline => ({ name, count: rows.length, names });
+
+/** An image's header is enough. An array is read whole. */
+export async function readOutline(file: Source, settings: StudySettings, expected?: number): Promise<StackOutline> {
+  if (isBare(file)) return outlineOf(await bareStack(file, settings, expected));
+  const { count, mapNames } = await openMaps(file, settings);
+  return { name: file.name, count, names: mapNames?.every(Boolean) ? mapNames : undefined };
+}
+
 /** `files` is one file, or the two hemispheres of one stack. `expected` tells an array's axes apart. */
 export async function loadStack(
   files: Source[],
@@ -84,22 +96,17 @@ export async function loadStack(
   const [file] = files;
   if (isBare(file)) {
     if (around.mask?.length)
-      throw badRdm("bad-mask", "--mask", `${file.name} has no voxels to mask.`, "Leave out --mask.");
+      throw inputError("bad-mask", "--mask", `${file.name} has no voxels to mask.`, "Leave out --mask.");
     return bareStack(file, settings, expected);
   }
-  const { count, mapNames } = await openMaps(file, settings);
+  const { name, count, names } = await readOutline(file, settings);
   const table = [rosterOf(Array.from({ length: count }, (_, row) => row))];
   const study = await loadStudy(
     { mask: around.mask, mesh: around.mesh, maps: files, table },
     { ...readingOf(settings), byOrder: true },
     context,
   );
-  return {
-    ...study,
-    name: file.name,
-    names: mapNames?.every(Boolean) ? mapNames : undefined,
-    warnings: ofPatterns(study),
-  };
+  return { ...study, name, names, warnings: ofPatterns(study) };
 }
 
 function requireLayout({ name, space: own }: Stack, { layout }: Study["space"], owner: string): void {
@@ -127,7 +134,7 @@ export function joinStacks(stacks: Stack[], context: RunContext): Study {
   const space = { ...first.space, elements };
   for (const stack of stacks) requireLayout(stack, space, first.name);
   if (!elements.length)
-    throw badRdm("no-features", "--maps", "No feature has data in every file.", "Check that they overlap.");
+    throw inputError("no-features", "--maps", "No feature has data in every file.", "Check that they overlap.");
   const rows = stacks.flatMap((stack) => rowsOn(stack, { space }, first.name, context));
   return {
     ...first,
