@@ -4,7 +4,8 @@ import { join } from "node:path";
 import { locked, ROOT } from "./workspace.mjs";
 
 const SHIPPED_WORKSPACES = ["packages/sdk", "apps/api", "apps/cli", "apps/web"];
-const NEVER_BUNDLED = /^(@types\/|@truer\/|@seriousme\/|(ajv|axe-core|ink-testing-library|miniflare|playwright-core)$)/;
+const NEVER_BUNDLED =
+  /^(@types\/|@truer\/|@seriousme\/|(ajv|axe-core|fontkit|ink-testing-library|miniflare|playwright-core)$)/;
 /** The kernel holds parts of the compiler's standard library, but nothing of the compiler's dependencies. */
 const COMPILER = "node_modules/assemblyscript";
 

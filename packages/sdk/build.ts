@@ -1,22 +1,10 @@
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
-import { copyFile, readdir, readFile, rm } from "node:fs/promises";
+import { copyFile, readdir, rm } from "node:fs/promises";
 import { fileURLToPath } from "node:url";
-import { build, type Plugin } from "esbuild";
+import { build } from "esbuild";
 
 const platformFiles = ["node", "browser", "workerd"].map((platform) => `src/platform/*.${platform}.ts`);
-
-// pdfkit keys a built-in colour profile by the URL of a file that is not shipped. Users' bundlers would look for that
-// file, and neither workerd nor a worker made from a blob can form the URL.
-const pdfkitWithoutUrl: Plugin = {
-  name: "pdfkit-without-url",
-  setup: ({ onLoad }) =>
-    onLoad({ filter: /pdfkit\.browser\.mjs$/ }, async ({ path }) => ({
-      contents: (await readFile(path, "utf8"))
-        .replace(/new URL\(('[^']+\.icc'), import\.meta\.url\)\.href/, "$1")
-        .replace("import.meta.url == null", "false"),
-    })),
-};
 
 /** Tells builds of one version apart, so that none takes another's checkpoints or shards. */
 async function sourceHash(kernel: string): Promise<string> {
@@ -54,7 +42,6 @@ await build({
     papaparse: "papaparse/papaparse.min.js",
   },
   define: { TRUER_BUILD: JSON.stringify(await sourceHash(kernel)) },
-  plugins: [pdfkitWithoutUrl],
   loader: { ".ttf": "dataurl" },
   external: ["#platform/*", "*.wasm", "node:*"],
 });

@@ -1,88 +1,87 @@
-import { compression } from "#platform/gzip";
-import { joinBytes } from "../../formats/bytes.js";
+import type { Kernel } from "../../engine/kernel.js";
+import { withKernel } from "../../engine/local.js";
+import { deflate } from "../../formats/bytes.js";
 import type { Pixels } from "../pixels/picture.js";
+import type { Box, Xy } from "./drawing.js";
+import { remembered } from "./remembered.js";
 
-const CRC_TABLE = Uint32Array.from({ length: 256 }, (_, byte) => {
-  let crc = byte;
-  for (let bit = 0; bit < 8; bit++) crc = crc & 1 ? 0xedb88320 ^ (crc >>> 1) : crc >>> 1;
-  return crc;
-});
-
-const words = (...values: number[]) => values.flatMap((value) => [value >>> 24, value >>> 16, value >>> 8, value]);
-
-function chunk(type: string, data: ArrayLike<number>): Uint8Array {
-  const bytes = new Uint8Array(data.length + 12);
-  bytes.set([...words(data.length), ...new TextEncoder().encode(type)]);
-  bytes.set(data, 8);
-  let crc = -1;
-  for (let i = 4; i < bytes.length - 4; i++) crc = CRC_TABLE[(crc ^ bytes[i]) & 255] ^ (crc >>> 8);
-  bytes.set(words(~crc), bytes.length - 4);
-  return bytes;
+/** Closed rings, once they are in the kernel. */
+export interface Edges {
+  pointer: number;
+  count: number;
 }
 
-/** White RGB rows as PNG stores them, each led by a filter byte of 0, so that they can be drawn on in place. */
+/** A white page of pixels in the kernel. */
 export class Canvas {
-  readonly stride: number;
-  readonly bytes: Uint8Array;
+  readonly #kernel: Kernel;
+  readonly #rows: number;
+  readonly #length: number;
+  readonly #handle: number;
 
-  constructor(
-    readonly width: number,
-    readonly height: number,
-  ) {
-    this.stride = 3 * width + 1;
-    this.bytes = new Uint8Array(this.stride * height).fill(255);
-    for (let y = 0; y < height; y++) this.bytes[y * this.stride] = 0;
+  constructor(kernel: Kernel, width: number, height: number) {
+    this.#kernel = kernel;
+    this.#length = (3 * width + 1) * height;
+    this.#rows = kernel.reserve(this.#length);
+    this.#handle = kernel.newCanvas(this.#rows, width, height);
   }
 
-  /** Stretches pixels over a rectangle, without smoothing. */
-  place({ width, height, rgba }: Pixels, left: number, top: number, across: number, down: number): void {
-    const { bytes } = this;
-    const [first, end] = [Math.max(0, -left), Math.min(across, this.width - left)];
-    const columns = Int32Array.from({ length: across }, (_, x) => ((x + 0.5) * width) / across);
-    for (let y = Math.max(0, -top); y < Math.min(down, this.height - top); y++) {
-      const row = width * Math.floor(((y + 0.5) * height) / down);
-      for (let x = first, to = (top + y) * this.stride + 1 + 3 * (left + first); x < end; x++, to += 3) {
-        const from = 4 * (row + columns[x]);
-        if (!rgba[from + 3]) continue;
-        bytes[to] = rgba[from];
-        bytes[to + 1] = rgba[from + 1];
-        bytes[to + 2] = rgba[from + 2];
-      }
+  edgesOf(rings: Xy[][], zoom: number): Edges {
+    const ends: number[] = [];
+    for (const ring of rings) {
+      for (let at = 0, before = ring.length - 1; at < ring.length; before = at++)
+        ends.push(ring[before][0] * zoom, ring[before][1] * zoom, ring[at][0] * zoom, ring[at][1] * zoom);
     }
+    return { pointer: this.#kernel.put(Float64Array, ends), count: ends.length / 4 };
   }
 
-  /** Stores each row as its difference from the one above, which suits shading. Nothing can be drawn after this. */
-  filter(): void {
-    const { bytes, stride } = this;
-    for (let start = bytes.length - stride; start > 0; start -= stride) {
-      bytes[start] = 2;
-      for (let at = start + 1; at < start + stride; at++) bytes[at] -= bytes[at - stride];
-    }
+  /** Fills edges with their origin at (`x`, `y`). */
+  fill({ pointer, count }: Edges, x: number, y: number, colour: string, opacity = 1): void {
+    this.#kernel.fillEdges(this.#handle, pointer, count, x, y, Number.parseInt(colour.slice(1), 16), opacity);
   }
 
-  async png(dpi?: number): Promise<Uint8Array> {
-    const perMetre = Math.round((dpi ?? 0) / 0.0254);
-    return joinBytes([
-      Uint8Array.of(137, 80, 78, 71, 13, 10, 26, 10),
-      chunk("IHDR", [...words(this.width, this.height), 8, 2, 0, 0, 0]),
-      ...(dpi ? [chunk("pHYs", [...words(perMetre, perMetre), 1])] : []),
-      chunk("IDAT", await compression.deflate(this.bytes, "deflate")),
-      chunk("IEND", []),
-    ]);
+  /** The box is in whole pixels. */
+  place({ width, height, rgba }: Pixels, box: Box): void {
+    const pointer = this.#kernel.put(Uint8ClampedArray, rgba);
+    this.#kernel.placePixels(this.#handle, pointer, width, height, box.x, box.y, box.width, box.height);
+  }
+
+  /** Nothing can be drawn after this. */
+  subtractRows(): void {
+    this.#kernel.subtractRows(this.#handle);
+  }
+
+  rows(): Uint8Array {
+    return this.#kernel.view(Uint8Array, this.#rows, this.#length).slice();
   }
 }
 
-const encoded = new WeakMap<Pixels, Promise<Uint8Array>>();
+let lastTurn: Promise<unknown> = Promise.resolve();
 
-/** Pixels on white, for embedding. Encoded once, however many formats ask. */
-export function pngOf(pixels: Pixels): Promise<Uint8Array> {
-  let png = encoded.get(pixels);
-  if (!png) {
-    const canvas = new Canvas(pixels.width, pixels.height);
-    canvas.place(pixels, 0, 0, pixels.width, pixels.height);
-    canvas.filter();
-    png = canvas.png();
-    encoded.set(pixels, png);
-  }
-  return png;
+/** RGB rows as PNG stores them. Drawings take turns, since a kernel for each would keep its memory for good. */
+export function drawRows(width: number, height: number, draw: (canvas: Canvas) => void): Promise<Uint8Array> {
+  const turn = () =>
+    withKernel((kernel) => {
+      const canvas = new Canvas(kernel, width, height);
+      draw(canvas);
+      return canvas.rows();
+    });
+  const rows = lastTurn.then(turn);
+  lastTurn = rows.then(
+    () => {},
+    () => {},
+  );
+  return rows;
 }
+
+const deflated = new WeakMap<Pixels, Promise<Uint8Array>>();
+
+/** Pixels on white, for embedding. They are compressed once, however many formats ask. */
+export const deflatedRowsOf = (pixels: Pixels): Promise<Uint8Array> =>
+  remembered(deflated, pixels, async () => {
+    const { width, height } = pixels;
+    const rows = await drawRows(width, height, (canvas) => {
+      canvas.place(pixels, { x: 0, y: 0, width, height });
+      canvas.subtractRows();
+    });
+    return deflate(rows);
+  });

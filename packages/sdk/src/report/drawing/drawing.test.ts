@@ -1,9 +1,9 @@
 import { crc32, inflateSync } from "node:zlib";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { pngOf } from "./canvas.js";
+import { deflatedRowsOf } from "./canvas.js";
 import { Drawing } from "./drawing.js";
-import { fonts } from "./fonts.js";
+import { fonts, UNITS_PER_EM } from "./fonts.js";
 import { fitText, textWidth } from "./metrics.js";
 import { printPngOf, rasterise } from "./raster.js";
 
@@ -19,44 +19,60 @@ function chunksOf(png: Uint8Array) {
 }
 
 /** The area in square points that black shapes cover. */
-function inked(draw: (drawing: Drawing) => void): number {
+async function inked(draw: (drawing: Drawing) => void): Promise<number> {
   const drawing = new Drawing(36);
   drawing.height = 36;
   draw(drawing);
-  const { bytes, stride } = rasterise(drawing);
+  const [bytes, stride] = [await rasterise(drawing), 3 * 150 + 1];
   return bytes.reduce((sum, byte, at) => sum + (at % stride ? 255 - byte : 0), 0) / (3 * 255 * (300 / 72) ** 2);
 }
 
 const BLACK = "#000000";
 
-test("a triangle covers its own area, whichever way it winds", () => {
+test("a triangle covers its own area, whichever way it winds", async () => {
   const coordinate = fc.integer({ min: 0, max: 3600 }).map((hundredths) => hundredths / 100);
   const corner = fc.tuple(coordinate, coordinate);
-  fc.assert(
-    fc.property(corner, corner, corner, (a, b, c) => {
+  await fc.assert(
+    fc.asyncProperty(corner, corner, corner, async (a, b, c) => {
       const area = Math.abs((b[0] - a[0]) * (c[1] - a[1]) - (c[0] - a[0]) * (b[1] - a[1])) / 2;
       // A level edge can be out by half a sample, 0.015 pt, along 36 pt.
-      expect(Math.abs(inked((drawing) => drawing.polygon([a, b, c], { fill: BLACK })) - area)).toBeLessThan(0.6);
+      expect(Math.abs((await inked((drawing) => drawing.polygon([a, b, c], { fill: BLACK }))) - area)).toBeLessThan(
+        0.6,
+      );
     }),
     { seed: 1, numRuns: 50 },
   );
 });
 
-test("strokes, dashes, rings and shapes that leave the page cover what they should", () => {
+test("strokes, dashes, rings and shapes that leave the page cover what they should", async () => {
   const line: [number, number][] = [
     [3, 3],
     [21, 27],
   ];
-  expect(inked((drawing) => drawing.line(line, { stroke: BLACK, strokeWidth: 2 }))).toBeCloseTo(60, 0);
-  expect(inked((drawing) => drawing.line(line, { stroke: BLACK, strokeWidth: 2, dashed: true }))).toBeCloseTo(36, 0);
-  expect(inked((drawing) => drawing.circle(18, 18, 10, { stroke: BLACK, strokeWidth: 1 }))).toBeCloseTo(
+  expect(await inked((drawing) => drawing.line(line, { stroke: BLACK, strokeWidth: 2 }))).toBeCloseTo(60, 0);
+  expect(await inked((drawing) => drawing.line(line, { stroke: BLACK, strokeWidth: 2, dashed: true }))).toBeCloseTo(
+    36,
+    0,
+  );
+  expect(await inked((drawing) => drawing.circle(18, 18, 10, { stroke: BLACK, strokeWidth: 1 }))).toBeCloseTo(
     20 * Math.PI,
     0,
   );
-  expect(inked((drawing) => drawing.rect({ x: -9, y: 30, width: 99, height: 99 }, { fill: BLACK }))).toBeCloseTo(
+  expect(await inked((drawing) => drawing.rect({ x: -9, y: 30, width: 99, height: 99 }, { fill: BLACK }))).toBeCloseTo(
     216,
     0,
   );
+});
+
+test("a word covers as much when it is turned, and a picture is cut off at the page's edges", async () => {
+  const word = (turned: boolean) => inked((drawing) => drawing.text("Größe", 18, 18, { turned, anchor: "middle" }));
+  const upright = await word(false);
+  expect(upright).toBeGreaterThan(20);
+  expect(await word(true)).toBeCloseTo(upright, 0);
+  const black = { width: 1, height: 1, rgba: Uint8ClampedArray.of(0, 0, 0, 255) };
+  const covered = (box) => inked((drawing) => drawing.image(black, box));
+  expect(await covered({ x: -6, y: -6, width: 12, height: 12 })).toBeCloseTo(36, 6);
+  expect(await covered({ x: 30, y: 30, width: 12, height: 12 })).toBeCloseTo(36, 6);
 });
 
 test("a PNG says that it is 300 dpi, and is that large", async () => {
@@ -68,14 +84,14 @@ test("a PNG says that it is 300 dpi, and is that large", async () => {
 });
 
 test("embedded pixels lie on white, with later rows stored as differences", async () => {
-  const { IDAT } = chunksOf(await pngOf({ width: 1, height: 2, rgba: Uint8ClampedArray.of(9, 8, 7, 255, 0, 0, 0, 0) }));
-  expect([...inflateSync(IDAT)]).toEqual([0, 9, 8, 7, 2, 246, 247, 248]);
+  const rows = await deflatedRowsOf({ width: 1, height: 2, rgba: Uint8ClampedArray.of(9, 8, 7, 255, 0, 0, 0, 0) });
+  expect([...inflateSync(rows)]).toEqual([0, 9, 8, 7, 2, 246, 247, 248]);
 });
 
 test.each([false, true])("the table of widths agrees with the font (bold: %s)", (bold) => {
   const font = bold ? fonts.bold : fonts.regular;
   for (const character of [...Array.from({ length: 95 }, (_, i) => String.fromCharCode(32 + i)), ..."−–…±×²³éü"]) {
-    const width = (1000 * font.glyphsForString(character)[0].advanceWidth) / font.unitsPerEm;
+    const width = (1000 * font.glyphOf(character).advance) / UNITS_PER_EM;
     expect(textWidth(character, { size: 1000, bold }), character).toBe(Math.round(width));
   }
 });

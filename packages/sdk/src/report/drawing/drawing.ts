@@ -92,3 +92,6 @@ export class Drawing {
 
 /** How much of a text's width lies before its anchor. */
 export const ANCHOR_SHARE = { start: 0, middle: 0.5, end: 1 };
+
+/** A length as SVG and PDF write it. A hundredth of a point is finer than print. */
+export const short = (value: number): string => String(Math.round(value * 100) / 100);

@@ -1,14 +1,14 @@
 // Every shape as closed rings to be filled, which is all that the rasteriser knows.
-import { ANCHOR_SHARE, DASH, type TextShape, type Xy } from "./drawing.js";
-import { fonts } from "./fonts.js";
+import { DASH, type Xy } from "./drawing.js";
+import type { Glyph } from "./fonts.js";
 
 export type Ring = Xy[];
 
-export function circleRing(x: number, y: number, radius: number): Ring {
+export function circleRing(radius: number): Ring {
   const sides = Math.ceil(8 + 12 * Math.sqrt(radius));
   return Array.from({ length: sides }, (_, side) => {
     const angle = (2 * Math.PI * side) / sides;
-    return [x + radius * Math.cos(angle), y + radius * Math.sin(angle)];
+    return [radius * Math.cos(angle), radius * Math.sin(angle)];
   });
 }
 
@@ -50,25 +50,20 @@ export function strokeRing(points: Xy[], width: number): Ring {
 
 const CURVE_STEPS = [0.2, 0.4, 0.6, 0.8, 1];
 
-/** TrueType outlines hold only lines and quadratic curves. */
-export function textRings({ text, x, y, size, bold, anchor, turned }: TextShape): Ring[] {
-  const font = bold ? fonts.bold : fonts.regular;
-  const glyphs = font.glyphsForString(text);
-  const scale = size / font.unitsPerEm;
-  let pen = -ANCHOR_SHARE[anchor] * glyphs.reduce((sum, glyph) => sum + glyph.advanceWidth, 0);
-  const place = (along: number, up: number): Xy =>
-    turned ? [x - up * scale, y - (pen + along) * scale] : [x + (pen + along) * scale, y - up * scale];
-  const rings: Ring[] = [];
-  for (const glyph of glyphs) {
-    for (const { command, args } of glyph.path.commands) {
-      const ring = rings[rings.length - 1];
-      if (command === "moveTo") rings.push([place(args[0], args[1])]);
-      if (command === "lineTo") ring.push(place(args[0], args[1]));
-      if (command !== "quadraticCurveTo") continue;
-      const [from, control, to] = [ring[ring.length - 1], place(args[0], args[1]), place(args[2], args[3])];
+/** A glyph in font units, with y running down. Between two control points, the curve passes half way. */
+export const glyphRings = ({ contours }: Glyph, turned: boolean): Ring[] =>
+  contours.map((contour) => {
+    const points = contour.map(({ x, y }): Xy => (turned ? [-y, -x] : [x, -y]));
+    const ring: Ring = [];
+    for (let at = 0; at < points.length; at++) {
+      const control = points[at];
+      if (contour[at].onCurve) {
+        ring.push(control);
+        continue;
+      }
+      const endAt = (other: number) => (contour[other].onCurve ? points[other] : between(control, points[other], 0.5));
+      const [from, to] = [endAt((at || points.length) - 1), endAt((at + 1) % points.length)];
       for (const t of CURVE_STEPS) ring.push(between(between(from, control, t), between(control, to, t), t));
     }
-    pen += glyph.advanceWidth;
-  }
-  return rings;
-}
+    return ring;
+  });

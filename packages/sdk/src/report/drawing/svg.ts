@@ -1,8 +1,7 @@
 import { escapeMarkup } from "../text.js";
-import { pngOf } from "./canvas.js";
-import { DASH, type Drawing, type Paint, type Shape, STROKE_WIDTH, type TextShape } from "./drawing.js";
-
-const short = (value: number) => String(Math.round(value * 100) / 100);
+import { deflatedRowsOf } from "./canvas.js";
+import { DASH, type Drawing, type Paint, type Shape, STROKE_WIDTH, short, type TextShape } from "./drawing.js";
+import { pngOf } from "./png.js";
 
 const attributes = (values: Record<string, string | number | false | undefined>): string =>
   Object.entries(values)
@@ -47,8 +46,9 @@ async function elementOf(shape: Shape): Promise<string> {
       return textOf(shape);
     case "image": {
       const { x, y, width, height, pixels } = shape;
+      const png = pngOf(pixels.width, pixels.height, await deflatedRowsOf(pixels));
       // Illustrator and older Inkscapes read only the xlink form.
-      const link = { "xlink:href": `data:image/png;base64,${base64(await pngOf(pixels))}` };
+      const link = { "xlink:href": `data:image/png;base64,${base64(png)}` };
       return `<image${attributes({ x, y, width, height, preserveAspectRatio: "none", ...link })}/>`;
     }
   }
