@@ -7,7 +7,7 @@ import { Spectrum } from "./lib/decoding/ridge";
 import { Searchlight } from "./lib/decoding/searchlight";
 import { SvmSearchlight } from "./lib/decoding/svm-searchlight";
 import { Folds } from "./lib/folds";
-import { Tile } from "./lib/tile";
+import { Residuals } from "./lib/residuals";
 
 /** Features summed in 32 bits before the sum moves to 64. */
 const GRAM_DEPTH = 256;
@@ -18,19 +18,16 @@ const GRAM_DEPTH = 256;
  * this multiplies the raw values by.
  */
 export function prepareTile(
-  tile: Tile,
-  readers: usize,
-  writers: usize,
-  rank: i32,
+  residuals: Residuals<f64>,
   training: usize,
   members: i32,
   gains: usize,
   factors: usize,
 ): void {
-  tile.residualise(readers, writers, rank);
-  if (training) tile.weightedSquares(training, factors);
-  for (let feature = 0; feature < tile.columns; feature++) {
-    const unit = get<f64>(tile.scales, feature);
+  residuals.find();
+  if (training) residuals.sumWith(training, true, factors);
+  for (let feature = 0; feature < residuals.tile.columns; feature++) {
+    const unit = get<f64>(residuals.units, feature);
     const squares = <f64>get<f32>(factors, feature);
     const gain = training ? (squares > 1e-14 ? sqrt(<f64>members / squares) : 0.0) : unit > 0 ? 1.0 / unit : 0.0;
     set<f64>(gains, feature, gain);
@@ -43,13 +40,14 @@ function narrowPair(values: usize, gains: v128): v128 {
 }
 
 /** Writes an f32 line for each feature of a prepared tile. */
-export function tileLines(tile: Tile, gains: usize, out: usize, side: i32): void {
+export function tileLines(residuals: Residuals<f64>, gains: usize, out: usize, side: i32): void {
+  const tile = residuals.tile;
   const people = tile.people;
   for (let feature = 0; feature < tile.columns; feature += 2) {
-    const both = v128.load(at<f64>(gains, feature));
+    const both = f64x2.mul(v128.load(at<f64>(gains, feature)), v128.load(at<f64>(residuals.units, feature)));
     const line = at<f32>(out, feature * side);
     const next = at<f32>(line, side);
-    let from = at<f64>(tile.strip(feature & ~7), feature & 7);
+    let from = residuals.column(feature);
     let i = 0;
     for (; i + 4 <= people; i += 4, from += 256) {
       const early = f32x4.shuffle(

@@ -4,6 +4,7 @@ import { Folds } from "./lib/folds";
 import { Graph } from "./lib/graph";
 import { NullFoldSweep } from "./lib/null-fold-sweep";
 import { Regions } from "./lib/regions";
+import { Residuals } from "./lib/residuals";
 import { Tile } from "./lib/tile";
 import { flip, WeightedFit } from "./lib/weighted-fit";
 
@@ -41,12 +42,13 @@ export function recordPicks(regions: Regions, folds: Folds, words: i32): usize {
 /** `basis` is the covariates' orthonormal basis over everyone. */
 export function createExactFoldSweep(
   tile: Tile,
+  fit: WeightedFit,
   folds: Folds,
   regions: Regions,
   basis: usize,
   score: usize,
 ): ExactFoldSweep {
-  return new ExactFoldSweep(tile, folds, regions, basis, score);
+  return new ExactFoldSweep(new Residuals<f64>(tile, fit), folds, regions, basis, score);
 }
 
 export function sweepExactFolds(sweep: ExactFoldSweep, firstFeature: i32): void {
@@ -55,13 +57,14 @@ export function sweepExactFolds(sweep: ExactFoldSweep, firstFeature: i32): void 
 
 export function createNullFoldSweep(
   tile: Tile,
+  fit: WeightedFit,
   folds: Folds,
   regions: Regions,
   draws: i32,
   basis: usize,
   flips: bool,
 ): NullFoldSweep {
-  return new NullFoldSweep(tile, folds, regions, draws, basis, flips);
+  return new NullFoldSweep(new Residuals<f32>(tile, fit), folds, regions, draws, basis, flips);
 }
 
 export function screenFolds(sweep: NullFoldSweep, slope: f32, margin: f32, leastBar: f32): void {

@@ -1,18 +1,30 @@
+import { at } from "./lib/arrays";
 import { CrossedSweep } from "./lib/crossed-sweep";
 import { Hits, hitList } from "./lib/hits";
 import { NullSummary } from "./lib/null-summary";
 import { NullSweep } from "./lib/null-sweep";
+import { Residuals } from "./lib/residuals";
 import { Statistic } from "./lib/statistic";
 import { Tile } from "./lib/tile";
+import { WeightedFit } from "./lib/weighted-fit";
 
-export function createStatistic(tile: Tile, probes: i32, terms: i32, weights: usize, scales: usize): Statistic {
-  return new Statistic(tile, probes, terms, weights, scales);
+export function createExactStatistic(
+  residuals: Residuals<f64>,
+  probes: i32,
+  terms: i32,
+  weights: usize,
+  scales: usize,
+): Statistic<f64> {
+  return new Statistic<f64>(residuals, probes, terms, weights, scales);
 }
 
-/** The statistic in full precision. It is the first of the lines written to `lines`. */
-export function exactStatistic(tile: Tile, statistic: Statistic, probes: usize, lines: usize): void {
+/** The statistic in full precision, once its residuals are found. It is the first of the lines written to `lines`. */
+export function exactStatistic(statistic: Statistic<f64>, probes: usize, lines: usize): void {
+  const tile = statistic.residuals.tile;
   statistic.prepare();
-  tile.exactProducts(probes, statistic.probes, lines, tile.columns, 1);
+  for (let j = 0; j < statistic.probes; j++) {
+    statistic.residuals.sumWith(at<f64>(probes, j * tile.people), false, at<f32>(lines, j * tile.columns));
+  }
   statistic.combine(lines);
 }
 
@@ -50,8 +62,16 @@ export function nullMap(summary: NullSummary, draw: i32): usize {
   return summary.map(draw);
 }
 
-export function createNullSweep(tile: Tile, statistic: Statistic, summary: NullSummary): NullSweep {
-  return new NullSweep(tile, statistic, summary);
+export function createNullSweep(
+  tile: Tile,
+  fit: WeightedFit,
+  summary: NullSummary,
+  probes: i32,
+  terms: i32,
+  weights: usize,
+  scales: usize,
+): NullSweep {
+  return new NullSweep(new Statistic<f32>(new Residuals<f32>(tile, fit), probes, terms, weights, scales), summary);
 }
 
 export function setNullProbes(sweep: NullSweep, draw: i32, probes: usize): void {
@@ -63,8 +83,14 @@ export function sweepNullDraws(sweep: NullSweep, firstFeature: i32): void {
 }
 
 /** The summary holds whole blocks, and keeps neither maps nor a histogram. */
-export function createCrossedSweep(tile: Tile, summary: NullSummary, members: usize, firstCount: i32): CrossedSweep {
-  return new CrossedSweep(tile, summary, members, firstCount);
+export function createCrossedSweep(
+  tile: Tile,
+  fit: WeightedFit,
+  summary: NullSummary,
+  members: usize,
+  firstCount: i32,
+): CrossedSweep {
+  return new CrossedSweep(new Residuals<f32>(tile, fit), summary, members, firstCount);
 }
 
 export function setCrossedBlock(sweep: CrossedSweep, block: i32, probes: usize, scales: usize): void {

@@ -1,7 +1,9 @@
 // Counts what resamples of a study find, a strip of 8 features at a time.
 import { allocate, at, get, set } from "./lib/arrays";
 import { LINE, NestedSamples } from "./lib/nested-samples";
+import { Residuals } from "./lib/residuals";
 import { Tile } from "./lib/tile";
+import { WeightedFit } from "./lib/weighted-fit";
 
 /** Lines kept for each size: draws of the opposite sign, Σr and Σr². */
 const SIZE_LINES = 3;
@@ -36,16 +38,28 @@ class Draws {
   }
 }
 
-export function createSamples(people: i32, columns: i32, design: usize, sizes: usize, sizeCount: i32): NestedSamples {
-  return new NestedSamples(people, columns, design, sizes, sizeCount);
+export function createSamples(
+  tile: Tile,
+  fit: WeightedFit,
+  columns: i32,
+  design: usize,
+  sizes: usize,
+  sizeCount: i32,
+): NestedSamples {
+  return new NestedSamples(new Residuals<f32>(tile, fit), columns, design, sizes, sizeCount);
 }
 
 export function createDraws(count: i32, sizes: i32, cutCount: i32, picks: usize, whitening: usize, cuts: usize): Draws {
   return new Draws(count, sizes, cutCount, picks, whitening, cuts);
 }
 
-export function holdStrip(samples: NestedSamples, tile: Tile, firstFeature: i32): void {
-  samples.hold(tile.strip(firstFeature));
+/** The tile holds new features. */
+export function startSampling(samples: NestedSamples): void {
+  samples.residuals.find();
+}
+
+export function holdStrip(samples: NestedSamples, firstFeature: i32): void {
+  samples.hold(firstFeature);
 }
 
 /** Scratch for `countErrors` and `countPairs`. */

@@ -69,16 +69,16 @@ export function packPairs(values: usize, count: i32, row: usize): void {
   }
 }
 
-/** Puts such a row in a panel, as one of its columns. */
-export function placeInPanel(row: usize, count: i32, panel: usize, column: i32): void {
+/** Puts such a row among others that go `side` at a time: 4 for the rows of a product, and 8 for its panel. */
+export function interleavePairs(row: usize, count: i32, into: usize, index: i32, side: i32): void {
   const padded = paddedCount(count);
-  const first = at<i16>(panel, (column & ~7) * padded + (column & 7) * 2);
-  for (let i = 0; i < padded >> 1; i++) set<i32>(first, i * 8, get<i32>(row, i));
+  const first = at<i16>(into, (index - (index % side)) * padded + (index % side) * 2);
+  for (let i = 0; i < padded >> 1; i++) set<i32>(first, i * side, get<i32>(row, i));
 }
 
 /**
- * Raises each column's maximum by its products with the rows, whose addresses stand at `rows`, a multiple of four of
- * them. Eight columns stay in the cache while all the rows pass. `lines` has room for 32 floats.
+ * Raises each column's maximum by its products with the rows, a multiple of four of them. Eight columns stay in the
+ * cache while all the rows pass. `lines` has room for 32 floats.
  */
 export function raiseMaxima(
   rows: usize,
@@ -92,7 +92,7 @@ export function raiseMaxima(
   const padded = paddedCount(count);
   for (let column = 0; column < columns; column += 8) {
     for (let row = 0; row < rowCount; row += 4) {
-      product4x8(at<usize>(rows, row), at<i16>(panel, column * padded), padded, 8, lines);
+      product4x8(rows, row, at<i16>(panel, column * padded), padded, 8, lines);
       for (let part = 0; part < 8; part++) {
         const place = at<f32>(maxima, column + 4 * (part & 1));
         v128.store(place, f32x4.pmax(v128.load(place), v128.load(at<f32>(lines, 4 * part))));

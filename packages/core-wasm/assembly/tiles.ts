@@ -1,4 +1,5 @@
 import { at, get, orderedBits, set, sortDescending } from "./lib/arrays";
+import { Residuals } from "./lib/residuals";
 import { Tile } from "./lib/tile";
 import { WeightedFit } from "./lib/weighted-fit";
 
@@ -16,16 +17,16 @@ export function tileHolds(tile: Tile, features: i32): void {
   tile.hold(features);
 }
 
-export function residualiseTile(tile: Tile, basis: usize, rank: i32): void {
-  tile.residualise(basis, basis, rank);
-}
-
 export function createWeightedFit(people: i32, rank: i32, readers: usize, writers: usize): WeightedFit {
   return new WeightedFit(people, rank, readers, writers);
 }
 
-export function removeFit(fit: WeightedFit, tile: Tile): void {
-  fit.removeFromTile(tile);
+export function createResiduals(tile: Tile, fit: WeightedFit): Residuals<f64> {
+  return new Residuals<f64>(tile, fit);
+}
+
+export function findResiduals(residuals: Residuals<f64>): void {
+  residuals.find();
 }
 
 export function tileMeans(tile: Tile, out: usize): void {
@@ -33,8 +34,10 @@ export function tileMeans(tile: Tile, out: usize): void {
 }
 
 /** Writes one line of the tile's width for each of `count` vectors. */
-export function tileProducts(tile: Tile, vectors: usize, count: i32, out: usize): void {
-  tile.exactProducts(vectors, count, out, tile.width, 1);
+export function residualProducts(residuals: Residuals<f64>, vectors: usize, count: i32, out: usize): void {
+  const tile = residuals.tile;
+  for (let j = 0; j < count; j++)
+    residuals.sumWith(at<f64>(vectors, j * tile.people), false, at<f32>(out, j * tile.width));
 }
 
 /** Replaces each feature's raw values by their ranks, ties averaged. Signed ranks order magnitudes and keep signs. */

@@ -20,6 +20,13 @@ export function allocate<T>(count: i32): usize {
   return array;
 }
 
+/** 64-bit floats as a new array of `T`. */
+export function narrowed<T>(values: usize, count: i32): usize {
+  const array = allocate<T>(count);
+  for (let i = 0; i < count; i++) set<T>(array, i, <T>get<f64>(values, i));
+  return array;
+}
+
 export function roundUp(value: i32, step: i32): i32 {
   return ((value + step - 1) / step) * step;
 }

@@ -2,8 +2,8 @@ import { allocate, get } from "./arrays";
 import { FoldProducts, ROW_BYTES } from "./fold-products";
 import { Folds } from "./folds";
 import { Regions } from "./regions";
+import { Residuals } from "./residuals";
 import { above } from "./strength";
-import { Tile } from "./tile";
 
 /** A feature is constant in training when less than this share of its sum of squares is left there. */
 const LEAST_SHARE: f64 = 1e-10;
@@ -23,7 +23,7 @@ export class ExactFoldSweep {
   private line: usize = allocate<f32>(8);
 
   constructor(
-    private tile: Tile,
+    private residuals: Residuals<f64>,
     private folds: Folds,
     private regions: Regions,
     basis: usize,
@@ -40,7 +40,7 @@ export class ExactFoldSweep {
     const regions = this.regions;
     const line = this.line;
     const tail = regions.tail;
-    const loaded = (1 << min(8, this.tile.features - firstColumn)) - 1;
+    const loaded = (1 << min(8, this.residuals.tile.features - firstColumn)) - 1;
     let products = this.products.products();
     let scales = this.scales;
     for (let fold = 0, count = this.folds.count; fold < count; fold++, products += ROW_BYTES, scales += ROW_BYTES) {
@@ -57,13 +57,13 @@ export class ExactFoldSweep {
     }
   }
 
-  /** The tile holds residuals. */
   sweep(firstFeature: i32): void {
-    const tile = this.tile;
+    const residuals = this.residuals;
     const products = this.products;
+    residuals.find();
     this.regions.prepare();
-    for (let first = 0; first < tile.features; first += 8) {
-      memory.copy(products.block, tile.strip(first), <usize>tile.people * ROW_BYTES);
+    for (let first = 0; first < residuals.tile.features; first += 8) {
+      residuals.copyStrip(first, products.block);
       products.findScales(LEAST_SHARE, this.scales);
       products.multiply(this.weights);
       this.choose(firstFeature, first);

@@ -1,6 +1,7 @@
-import { allocate, at, get, roundUp, set } from "./arrays";
-import { packRow, paddedPeople, product4x8 } from "./product-4x8";
+import { allocate, at, get, set } from "./arrays";
+import { Panel } from "./panel";
 import { Regions } from "./regions";
+import { Residuals } from "./residuals";
 import { above, largestStrength } from "./strength";
 import { Tile } from "./tile";
 
@@ -17,28 +18,26 @@ export class FoldScreen {
   private words: i32;
   /** A bit for each feature of the tile: for each draw, then for any of them. */
   private passed: usize;
-  private probes: usize;
+  private tile: Tile;
+  private panel: Panel;
   private lines: usize;
-  private addresses: usize = allocate<usize>(4);
 
   constructor(
-    private tile: Tile,
+    residuals: Residuals<f32>,
     private regions: Regions,
     private draws: i32,
   ) {
+    const tile = residuals.tile;
     const words = (tile.width + 63) >> 6;
+    this.tile = tile;
     this.words = words;
     this.passed = allocate<u64>((draws + 1) * words);
-    this.probes = allocate<i16>(roundUp(draws, 4) * paddedPeople(tile.people));
+    this.panel = new Panel(residuals, draws, tile.people);
     this.lines = allocate<f32>(4 * tile.width);
   }
 
-  private probe(draw: i32): usize {
-    return at<i16>(this.probes, draw * paddedPeople(this.tile.people));
-  }
-
   setProbe(draw: i32, probe: usize): void {
-    packRow(this.probe(draw), probe, this.tile.people);
+    this.panel.setProbe(draw, probe);
   }
 
   private mark(draw: i32, line: usize): void {
@@ -59,14 +58,13 @@ export class FoldScreen {
     for (let word = 0; word < this.words; word++) set<u64>(any, word, get<u64>(any, word) | get<u64>(own, word));
   }
 
-  /** The tile holds residuals. */
+  /** Once the residuals are found. */
   run(): void {
     const tile = this.tile;
-    tile.packPanel();
+    this.panel.pack();
     memory.fill(at<u64>(this.passed, this.draws * this.words), 0, (<usize>this.words) << 3);
     for (let first = 0; first < this.draws; first += 4) {
-      for (let j = 0; j < 4; j++) set<usize>(this.addresses, j, this.probe(first + j));
-      product4x8(this.addresses, tile.panel, tile.people, tile.columns, this.lines);
+      this.panel.multiply(first, 0, tile.columns, this.lines);
       for (let draw = first; draw < min(first + 4, this.draws); draw++) {
         this.mark(draw, at<f32>(this.lines, (draw - first) * tile.columns));
       }

@@ -64,6 +64,11 @@ export class Graph {
   /** Joins touching hits of one sign. Then `parents` holds each hit's root, which indexes `extents` and `masses`. */
   cluster(hits: Hits, cut: f32, df: f32): void {
     const parents = this.parents;
+    // Hits lie far apart in memory. Read in a loop without branches, many reach the cache at once.
+    for (let hit = 0; hit < hits.count; hit++) {
+      const link = get<i32>(this.links, get<i32>(this.start, hits.feature(hit)));
+      set<i32>(parents, hit, link | get<i32>(this.marks, 2 * hits.feature(hit)));
+    }
     for (let hit = 0; hit < hits.count; hit++) {
       const feature = hits.feature(hit);
       const negative = hits.negative(hit);

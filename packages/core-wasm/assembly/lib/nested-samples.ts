@@ -1,5 +1,7 @@
 // Partial correlations of 8 features in samples that are prefixes of one list of people, so each person is added once.
 import { allocate, at, get } from "./arrays";
+import { Residuals } from "./residuals";
+import { STRIP_BYTES } from "./strips";
 
 /** Bytes of one value for 8 features. */
 export const LINE: usize = 32;
@@ -12,12 +14,13 @@ const ROUNDING_PER_PERSON: f32 = 1e-7;
 export class NestedSamples {
   /** The features, [person][8] in f32. */
   strip: usize;
+  private people: i32;
   /** For each size: Σx², then Σ x·column for each column, and two spare lines. */
   private sums: usize;
   private sumBytes: usize;
 
   constructor(
-    public people: i32,
+    public residuals: Residuals<f32>,
     /** Columns of the design: the intercept, the covariates, and the score last. */
     public columns: i32,
     /** [column][person] in f32, and readable for one column more. */
@@ -25,15 +28,21 @@ export class NestedSamples {
     public sizes: usize,
     public sizeCount: i32,
   ) {
+    const people = residuals.tile.people;
+    this.people = people;
     this.strip = (allocate<f32>(people * 8 + 16) + 63) & ~63;
     this.sumBytes = usize(columns + 3) * LINE;
     this.sums = allocate<f32>((columns + 3) * 8 * sizeCount);
   }
 
-  /** Takes a strip of a tile's residuals. */
-  hold(residuals: usize): void {
-    for (let pair = 0; pair < this.people * 4; pair++) {
-      v128.store64_lane(at<f64>(this.strip, pair), f32x4.demote_f64x2_zero(v128.load(at<v128>(residuals, pair))), 0);
+  /** Takes 8 of the residuals. */
+  hold(first: i32): void {
+    const low = v128.load(at<f32>(this.residuals.units, first));
+    const high = v128.load(at<f32>(this.residuals.units, first), 16);
+    let from = this.residuals.column(first);
+    for (let to = this.strip, end = to + usize(this.people) * LINE; to < end; to += LINE, from += STRIP_BYTES) {
+      v128.store(to, f32x4.mul(v128.load(from), low));
+      v128.store(to, f32x4.mul(v128.load(from, 16), high), 16);
     }
   }
 

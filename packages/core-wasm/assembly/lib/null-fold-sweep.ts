@@ -3,8 +3,10 @@ import { FoldProducts, ROW_BYTES } from "./fold-products";
 import { FoldScreen } from "./fold-screen";
 import { Folds } from "./folds";
 import { Regions } from "./regions";
-import { strengths } from "./strength";
-import { STRIP_BYTES, Tile } from "./tile";
+import { Residuals } from "./residuals";
+import { signBits, strengths } from "./strength";
+import { STRIP_BYTES } from "./strips";
+import { Tile } from "./tile";
 import { flip } from "./weighted-fit";
 
 /** A feature is constant in training when less than this share of its sum of squares is left there. */
@@ -29,11 +31,6 @@ function transposeFour(from0: usize, from1: usize, from2: usize, from3: usize, c
   }
 }
 
-/** The sign bits of 16 lanes. */
-function signBits(a: v128, b: v128, c: v128, d: v128): i32 {
-  return i8x16.bitmask(i8x16.narrow_i16x8_s(i16x8.narrow_i32x4_s(a, b), i16x8.narrow_i32x4_s(c, d)));
-}
-
 /**
  * Picks every fold's region for a batch of draws, in 32-bit floats. The last fold must be the whole sample. Most of a
  * fold's picks are the whole sample's too, so those are summed once, and each fold adds only how it differs.
@@ -41,6 +38,7 @@ function signBits(a: v128, b: v128, c: v128, d: v128): i32 {
 @unmanaged
 export class NullFoldSweep {
   screen: FoldScreen;
+  private tile: Tile;
   private products: FoldProducts<f32>;
   private weights: usize;
   /** For each feature of the tile that some draw tries: its unit residual, then its scale in each fold. */
@@ -58,18 +56,20 @@ export class NullFoldSweep {
   private spare: usize;
 
   constructor(
-    private tile: Tile,
+    private residuals: Residuals<f32>,
     private folds: Folds,
     private regions: Regions,
     private draws: i32,
     basis: usize,
     flips: bool,
   ) {
+    const tile = residuals.tile;
     const products = new FoldProducts<f32>(folds, basis, flips);
     const scalesAt = roundUp(tile.people, 8);
     const recordSize = scalesAt + roundUp(folds.count, 4);
     const words = (tile.width + 63) >> 6;
-    this.screen = new FoldScreen(tile, regions, draws);
+    this.tile = tile;
+    this.screen = new FoldScreen(residuals, regions, draws);
     this.products = products;
     this.weights = allocate<f32>(draws * products.entries);
     this.scalesAt = scalesAt;
@@ -123,8 +123,7 @@ export class NullFoldSweep {
   }
 
   private writeRecords(): void {
-    const tile = this.tile;
-    const people = tile.people;
+    const people = this.tile.people;
     const folds = this.folds.count;
     const scales = this.scales;
     const count = this.listCandidates(this.draws);
@@ -133,8 +132,9 @@ export class NullFoldSweep {
       for (let lane = 0; lane < lanes; lane++) {
         const column = get<i32>(this.columns, first + lane);
         const record = this.record(first + lane);
-        let from = at<f64>(tile.strip(column & ~7), column & 7);
-        for (let i = 0; i < people; i++, from += STRIP_BYTES) set<f32>(record, i, <f32>load<f64>(from));
+        const unit = get<f32>(this.residuals.units, column);
+        let from = this.residuals.column(column);
+        for (let i = 0; i < people; i++, from += STRIP_BYTES) set<f32>(record, i, unit * load<f32>(from));
       }
       this.gather(first, 0, people, this.products.block);
       this.products.findScales(LEAST_SHARE, scales);
@@ -230,16 +230,16 @@ export class NullFoldSweep {
       this.choose(draw, first, min(LANES, count - first), firstFeature);
     }
     for (let candidate = 0; candidate < count; candidate++) {
-      const scale = get<f64>(this.tile.scales, get<i32>(this.columns, candidate));
+      const length = get<f32>(this.residuals.lengths, get<i32>(this.columns, candidate));
       store<usize>(at<u64>(this.plainTerms, candidate), this.record(candidate));
-      store<f32>(at<u64>(this.plainTerms, candidate), scale ? <f32>(1.0 / scale) : 0, 4);
+      store<f32>(at<u64>(this.plainTerms, candidate), length, 4);
     }
     for (let fold = 0; fold < folds - 1; fold++) this.addDifference(regions.slot(draw, fold), fold, folds - 1, count);
     this.addDifference(regions.slot(draw, folds), folds - 1, folds, count);
   }
 
-  /** The tile holds residuals. */
   sweep(firstFeature: i32): void {
+    this.residuals.find();
     this.screen.run();
     this.writeRecords();
     for (let draw = 0; draw < this.draws; draw++) this.tryDraw(draw, firstFeature);

@@ -81,10 +81,14 @@ export class NullSummary {
     return min(get<f32>(this.maxima, draw), min(this.farCut, this.cut));
   }
 
-  addFeature(draw: i32, feature: i32, r: f32): void {
+  /** Returns whether the draw's bar may have risen. */
+  @inline
+  addFeature(draw: i32, feature: i32, r: f32): bool {
     const strength = strengthOf(r, this.tail);
-    if (strength > get<f32>(this.maxima, draw)) set<f32>(this.maxima, draw, strength);
+    const largest = get<f32>(this.maxima, draw);
+    set<f32>(this.maxima, draw, f32x4.extract_lane(f32x4.pmax(f32x4.splat(largest), f32x4.splat(strength)), 0));
     set<i32>(this.farCounts, draw, get<i32>(this.farCounts, draw) + <i32>(strength > this.farCut));
     if (strength > this.cut) hitList(this.hits, draw).push(feature, strength, r < 0);
+    return largest < this.farCut;
   }
 }

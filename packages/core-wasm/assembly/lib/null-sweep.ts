@@ -1,45 +1,39 @@
-import { allocate, at, roundUp, set } from "./arrays";
+import { allocate, at, roundUp } from "./arrays";
 import { NullSummary } from "./null-summary";
-import { packRow, paddedPeople, product4x8 } from "./product-4x8";
+import { Panel } from "./panel";
 import { Statistic } from "./statistic";
-import { Tile } from "./tile";
 
 /** Passes a batch of independent draws over tiles. */
 @unmanaged
 export class NullSweep {
-  private rows: usize;
-  private addresses: usize = allocate<usize>(4);
+  private panel: Panel;
   private lines: usize;
 
   constructor(
-    private tile: Tile,
-    private statistic: Statistic,
+    private statistic: Statistic<f32>,
     private summary: NullSummary,
   ) {
-    this.rows = allocate<i16>(roundUp(summary.draws, 4) * statistic.probes * paddedPeople(tile.people));
+    const tile = statistic.residuals.tile;
+    this.panel = new Panel(statistic.residuals, roundUp(summary.draws, 4) * statistic.probes, tile.people);
     this.lines = allocate<f32>(4 * statistic.probes * tile.width);
   }
 
-  private row(index: i32): usize {
-    return at<i16>(this.rows, index * paddedPeople(this.tile.people));
-  }
-
   setProbes(draw: i32, probes: usize): void {
-    const people = this.tile.people;
+    const people = this.statistic.residuals.tile.people;
     const count = this.statistic.probes;
-    for (let j = 0; j < count; j++) packRow(this.row(draw * count + j), at<f64>(probes, j * people), people);
+    for (let j = 0; j < count; j++) this.panel.setProbe(draw * count + j, at<f64>(probes, j * people));
   }
 
   sweep(firstFeature: i32): void {
-    const tile = this.tile;
+    const tile = this.statistic.residuals.tile;
     const probes = this.statistic.probes;
     const draws = this.summary.draws;
-    tile.packPanel();
+    this.statistic.residuals.find();
     this.statistic.prepare();
+    this.panel.pack();
     for (let first = 0; first < draws; first += 4) {
       for (let line = 0; line < 4 * probes; line += 4) {
-        for (let j = 0; j < 4; j++) set<usize>(this.addresses, j, this.row(first * probes + line + j));
-        product4x8(this.addresses, tile.panel, tile.people, tile.columns, at<f32>(this.lines, line * tile.columns));
+        this.panel.multiply(first * probes + line, 0, tile.columns, at<f32>(this.lines, line * tile.columns));
       }
       for (let draw = first; draw < min(first + 4, draws); draw++) {
         const line = at<f32>(this.lines, (draw - first) * probes * tile.columns);

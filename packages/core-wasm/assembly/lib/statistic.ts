@@ -1,5 +1,5 @@
-import { allocate, at, get } from "./arrays";
-import { Tile } from "./tile";
+import { allocate, at, get, narrowed } from "./arrays";
+import { Residuals } from "./residuals";
 
 /**
  * Turns a draw's products into one number per feature on the scale of r, whatever the test.
@@ -9,28 +9,30 @@ import { Tile } from "./tile";
  * squares is Σ (weight × residual)² − Σ scale × a × b.
  */
 @unmanaged
-export class Statistic {
+export class Statistic<T> {
   private squares: usize;
 
   constructor(
-    private tile: Tile,
+    public residuals: Residuals<T>,
     public probes: i32,
     private terms: i32,
     /** One per person, or 0 when variances are pooled. */
     private weights: usize,
     private scales: usize,
   ) {
-    this.squares = allocate<f32>(tile.width);
+    this.squares = allocate<f32>(residuals.tile.width);
+    if (weights) this.weights = narrowed<T>(weights, residuals.tile.people);
   }
 
+  /** Once the residuals are found. */
   prepare(): void {
-    if (this.weights) this.tile.weightedSquares(this.weights, this.squares);
+    if (this.weights) this.residuals.sumWith(this.weights, true, this.squares);
   }
 
   /** `lines` holds one line of products for each probe. The statistic replaces the first. */
   combine(lines: usize): void {
     if (this.probes === 1) return;
-    const columns = this.tile.columns;
+    const columns = this.residuals.tile.columns;
     const pairs = this.weights ? this.probes >> 1 : 0;
     const signBit = i32x4.splat(this.terms === 1 ? i32.MIN_VALUE : 0);
     for (let feature = 0; feature < columns; feature += 4) {

@@ -11,6 +11,11 @@ export function strengthOf(r: f32, tail: i32): f32 {
   return tail ? r * <f32>tail : abs(r);
 }
 
+/** The sign bits of 16 lanes. */
+export function signBits(a: v128, b: v128, c: v128, d: v128): i32 {
+  return i8x16.bitmask(i8x16.narrow_i16x8_s(i16x8.narrow_i32x4_s(a, b), i16x8.narrow_i32x4_s(c, d)));
+}
+
 /** One bit for each of 8 correlations whose strength is above its bar. */
 export function above(values: usize, tail: i32, lowBars: v128, highBars: v128): i32 {
   const low = f32x4.gt(strengths(v128.load(values), tail), lowBars);

@@ -1,18 +1,17 @@
-import { addScaled, at, dot, get, set } from "./arrays";
-import { Tile } from "./tile";
+import { addScaled, allocate, at, dot, get, set } from "./arrays";
 
 export function flip(values: usize, signs: usize, people: i32): void {
   for (let i = 0; i < people; i++) set<f64>(values, i, get<f64>(values, i) * get<f64>(signs, i));
 }
 
-/** A weighted fit of the covariates, whose residuals are what sign flips turn: x − Σ writers[j] × (readers[j] · x). */
+/** A fit of the covariates, which leaves x − Σ writers[j] × (readers[j] · x). In an ordinary one, both are one basis. */
 @unmanaged
 export class WeightedFit {
   constructor(
     private people: i32,
-    private rank: i32,
-    private readers: usize,
-    private writers: usize,
+    public rank: i32,
+    public readers: usize,
+    public writers: usize,
   ) {}
 
   removeFrom(values: usize): void {
@@ -23,7 +22,10 @@ export class WeightedFit {
     }
   }
 
-  removeFromTile(tile: Tile): void {
-    tile.residualise(this.readers, this.writers, this.rank);
+  removesConstants(): bool {
+    const ones = allocate<f64>(this.people);
+    for (let i = 0; i < this.people; i++) set<f64>(ones, i, 1);
+    this.removeFrom(ones);
+    return dot(ones, ones, this.people) < 1e-20;
   }
 }

@@ -1,3 +1,4 @@
+import { joined, type Vector } from "../stats/linear.js";
 import type { Kernel } from "./kernel.js";
 import { RowReader, type Rows } from "./rows.js";
 
@@ -32,6 +33,12 @@ export class TileWindow {
     this.features = rows[0].length;
     this.handle = kernel.createTile(rows.length, this.width);
     this.starts = rows.map((_, person) => kernel.tileRow(this.handle, person) >>> 2);
+  }
+
+  /** The kernel's fit that leaves x − Σ writers[j] × (readers[j] · x). For an ordinary one, give an orthonormal basis. */
+  fit(readers: readonly Vector[], writers = readers): number {
+    const put = (vectors: readonly Vector[]) => this.kernel.put(Float64Array, joined(vectors));
+    return this.kernel.createWeightedFit(this.starts.length, readers.length, put(readers), put(writers));
   }
 
   private heap(): Float32Array {

@@ -3,7 +3,9 @@
 import betainc from "@stdlib/math-base-special-betainc";
 import erfc from "@stdlib/math-base-special-erfc";
 import erfcinv from "@stdlib/math-base-special-erfcinv";
-import { bisect } from "./bisect.js";
+
+/** Past this, 1 − e⁻ˣ rounds to 1. */
+const LAST_EXPONENT = 36;
 
 export const normalUpperTail = (z: number): number => erfc(z / Math.SQRT2) / 2;
 
@@ -16,10 +18,23 @@ export const rToT = (r: number, df: number): number => r * Math.sqrt(df / (1 - r
 export const twoSidedP = (r: number, df: number, terms = 1): number =>
   betainc(Math.min(r * r, 1), terms / 2, df / 2, true, true);
 
-/** The inverse of `twoSidedP`, by bisection: the library's inverse is large, and loads a terminal logger. */
+/** The inverse of `twoSidedP`. The library's inverse is large, and loads a terminal logger. */
 export function criticalR(p: number, df: number, terms = 1): number {
   if (p >= 1) return 0;
-  return bisect((r) => twoSidedP(r, df, terms) > p, 0, 1, Number.EPSILON).middle;
+  // The normal deviate of a p is nearly this z (Wallace), so secants find it in a few steps. Halving backs them up.
+  const rAt = (z: number) => Math.sqrt(-Math.expm1((-z * z) / df));
+  const wanted = normalUpperQuantile(p / 2);
+  let [low, high] = [0, Math.sqrt(LAST_EXPONENT * df)];
+  let [z, lastZ, lastMiss] = [Math.min(wanted, high), 0, -wanted];
+  for (let step = 0; step < 100 && Math.abs(z - lastZ) > 1e-13 * z; step++) {
+    const miss = normalUpperQuantile(twoSidedP(rAt(z), df, terms) / 2) - wanted;
+    if (miss === 0) break;
+    if (miss < 0) low = z;
+    else high = z;
+    const secant = z - (miss * (z - lastZ)) / (miss - lastMiss);
+    [z, lastZ, lastMiss] = [secant > low && secant < high ? secant : (low + high) / 2, z, miss];
+  }
+  return rAt(z);
 }
 
 const criticalTs = new Map<number, number>();

@@ -18,6 +18,9 @@ import { type Extras, remediesOf } from "./remedies.js";
 import type { Effect } from "./result.js";
 import { meanSignal, type SignalTest, testSignal } from "./signal.js";
 
+/** The global signal is a check, which needs no p finer than .001. */
+const MOST_GLOBAL_DRAWS = 999;
+
 export interface Analysed {
   effect: Effect;
   model: Model;
@@ -42,7 +45,7 @@ function describeModel({ study }: Prepared, rows: Rows, model: Model, peak: numb
 }
 
 function describeCorrections(
-  { test, settings }: Prepared,
+  { test, settings: { alpha } }: Prepared,
   model: Model,
   { p, critical }: Inference,
 ): Effect["corrections"] {
@@ -52,7 +55,7 @@ function describeCorrections(
     let survivors = 0;
     let smallestP = 1;
     for (let feature = 0; feature < values.length; feature++) {
-      if (values[feature] <= settings.alpha) survivors++;
+      if (values[feature] <= alpha) survivors++;
       if (values[feature] < smallestP) smallestP = values[feature];
     }
     const needed = critical[method];
@@ -107,17 +110,21 @@ export async function analyseScore(
     distinct: map.distinct,
     globalSignal,
   };
-  const describe = async (context: RunContext) => ({
-    global: hasGlobal && (await testSignal(study.globalSignal, model, { ...test, tail: 0 }, settings, context)),
+  const draws = settings.enumerated ? test.draws : Math.min(test.draws, MOST_GLOBAL_DRAWS);
+  const testGlobal = (context: RunContext) =>
+    testSignal(study.globalSignal, model, { ...test, tail: 0, draws }, settings, context);
+  const describe = async () => ({
     findings: await findingsOf(prepared, rows, model, map.tested(), extras.atlas),
     corrections: describeCorrections(prepared, model, map.tested()),
   });
-  const [estimated, described] = await Promise.all([
+  const [estimated, testedGlobal, described] = await Promise.all([
     hasSign ? apart("estimates", context, (context) => estimate(selection, options, context)) : undefined,
+    hasGlobal ? apart("global", context, testGlobal) : undefined,
     whileWorkersRun(() => apart("findings", context, describe)),
   ]);
   const estimates = estimated?.();
-  const { findings, global, corrections } = described();
+  const global = testedGlobal?.();
+  const { findings, corrections } = described();
   const inference = map.tested();
 
   const strongest = Math.min(Math.abs(inference.r[strongestOf(inference.r, 0)]), 1);

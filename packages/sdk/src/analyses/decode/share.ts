@@ -4,7 +4,7 @@ import { gather } from "../../engine/features.js";
 import type { Kernel } from "../../engine/kernel.js";
 import { valuesOf } from "../../engine/rows.js";
 import { type Rows, TileWindow } from "../../engine/tiles.js";
-import { joined, lengthOf, trainingBasis, type Vector } from "../../stats/linear.js";
+import { lengthOf, trainingBasis, type Vector } from "../../stats/linear.js";
 import { putFolds } from "../correlate/held-out/selection.js";
 import type { Problem, Split } from "./problem.js";
 
@@ -30,7 +30,7 @@ function unitRows(rows: Rows): Rows {
   });
 }
 
-type PreparedTile = Record<"handle" | "width" | "first" | "count" | "gains" | "factors", number>;
+type PreparedTile = Record<"residuals" | "width" | "first" | "count" | "gains" | "factors", number>;
 
 export class Share {
   readonly members: number[];
@@ -121,15 +121,15 @@ export class Share {
   *prepare(visit: (tile: PreparedTile) => void) {
     const { kernel } = this;
     const tiles = new TileWindow(kernel, this.rows);
-    const { handle, width, features } = tiles;
+    const { width, features } = tiles;
     const basis = this.isAsGiven ? [] : this.basis;
-    const readers = kernel.put(Float64Array, joined(basis.map((column) => column.slice().fill(0, this.trained))));
-    const writers = kernel.put(Float64Array, joined(basis));
+    const readers = basis.map((column) => column.slice().fill(0, this.trained));
+    const residuals = kernel.createResiduals(tiles.handle, tiles.fit(readers, basis));
     const training = this.problem.scale ? kernel.put(Float64Array, this.training) : 0;
     const [gains, factors] = [kernel.reserve(8 * width), kernel.reserve(4 * width)];
     yield* tiles.sweep((first) => {
-      kernel.prepareTile(handle, readers, writers, basis.length, training, this.trained, gains, factors);
-      visit({ handle, width, first, count: Math.min(width, features - first), gains, factors });
+      kernel.prepareTile(residuals, training, this.trained, gains, factors);
+      visit({ residuals, width, first, count: Math.min(width, features - first), gains, factors });
     }, 0);
   }
 
@@ -137,10 +137,10 @@ export class Share {
   *sweep(visit: (data: number, first: number, count: number) => void, keep = false) {
     const { kernel, side, rows } = this;
     let data = 0;
-    yield* this.prepare(({ handle, width, first, count, gains }) => {
+    yield* this.prepare(({ residuals, width, first, count, gains }) => {
       data ||= kernel.reserve(4 * side * (keep ? rows[0].length + 8 : width));
       const out = keep ? data + 4 * side * first : data;
-      kernel.tileLines(handle, gains, out, side);
+      kernel.tileLines(residuals, gains, out, side);
       visit(out, first, count);
     });
     return data;

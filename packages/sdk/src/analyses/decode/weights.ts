@@ -29,7 +29,7 @@ export function* weightsOf(share: Share, { scores, duals, weights }: Fit): Gener
   yield* share.prepare((tile) => {
     const { first, count, width } = tile;
     out ||= kernel.reserve(4 * width * maps.length);
-    kernel.tileProducts(tile.handle, lines, maps.length, out);
+    kernel.residualProducts(tile.residuals, lines, maps.length, out);
     factors.set(kernel.view(Float32Array, tile.factors, count), first);
     const gains = kernel.view(Float64Array, tile.gains, count);
     for (const [at, map] of maps.entries()) {

@@ -41,10 +41,10 @@ export const resampleTask: Task<Resampling, Float64Array[]> = {
   *run(input, { first, count }, kernel) {
     const { rows, design, sizes, observed, studyCuts } = input;
     const tiles = new TileWindow(kernel, rows);
-    const basis = kernel.put(Float64Array, joined(input.basis));
     const columns = kernel.put(Float32Array, joined([...design, design[0]]));
     const samples = kernel.createSamples(
-      rows.length,
+      tiles.handle,
+      tiles.fit(input.basis),
       design.length,
       columns,
       kernel.put(Int32Array, sizes),
@@ -70,14 +70,14 @@ export const resampleTask: Task<Resampling, Float64Array[]> = {
     for (let tile = 0; tile < count; tile++) {
       const start = (first + tile) * tiles.width;
       const features = tiles.load(start);
-      kernel.residualiseTile(tiles.handle, basis, input.basis.length);
+      kernel.startSampling(samples);
       kernel
         .view(Float32Array, tileR, tiles.width)
         .fill(0)
         .set(observed.subarray(start, start + features));
       kernel.view(Float64Array, totals, length).fill(0);
       for (let strip = 0; strip < features; strip += 8) {
-        kernel.holdStrip(samples, tiles.handle, strip);
+        kernel.holdStrip(samples, strip);
         kernel.countErrors(samples, whole, tileR + 4 * strip, cuts, scratch, totals);
         for (const [kind, draws] of pairs.entries())
           kernel.countPairs(samples, draws, scratch, totals + 8 * pairStart(kind));

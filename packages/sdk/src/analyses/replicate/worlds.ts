@@ -7,7 +7,7 @@ import { runStage } from "../../engine/stage.js";
 import type { Batch, Task } from "../../engine/task.js";
 import { type Rows, TileWindow } from "../../engine/tiles.js";
 import type { Shuffler } from "../../resampling/shuffles.js";
-import { joined, meanOf } from "../../stats/linear.js";
+import { meanOf } from "../../stats/linear.js";
 import { pooledStatistic, probesAt, putStatistic } from "../correlate/inference/probes.js";
 
 /** The points of the kernel's grid of true effects, in units of z. */
@@ -46,18 +46,15 @@ function* eachNullMap(
   const tiles = new TileWindow(kernel, rows);
   const statistic = pooledStatistic(model);
   const summary = kernel.createNullSummary(count, 0, 1);
-  const sweep = kernel.createNullSweep(tiles.handle, putStatistic(kernel, tiles.handle, statistic), summary);
+  const fit = tiles.fit(model.basis);
+  const sweep = kernel.createNullSweep(tiles.handle, fit, summary, ...putStatistic(kernel, statistic));
   const probe = kernel.reserve(8 * model.people);
   for (let draw = 0; draw < count; draw++) {
     kernel.view(Float64Array, probe, model.people).set(probesAt(statistic, model.basis, shuffler, 1 + first + draw)[0]);
     kernel.setNullProbes(sweep, draw, probe);
   }
   kernel.keepNullMaps(summary, tiles.features);
-  const basis = kernel.put(Float64Array, joined(model.basis));
-  yield* tiles.sweep((feature) => {
-    kernel.residualiseTile(tiles.handle, basis, model.basis.length);
-    kernel.sweepNullDraws(sweep, feature);
-  }, 0.5);
+  yield* tiles.sweep((feature) => kernel.sweepNullDraws(sweep, feature), 0.5);
   const map = kernel.reserve(4 * (tiles.features + 8));
   for (let draw = 0; draw < count; draw++) {
     visit(map, kernel.fisherScale(kernel.nullMap(summary, draw), tiles.features, scale, map));

@@ -18,17 +18,37 @@ const TYPICAL_REACH = 0.3;
 
 const density = (z: number) => Math.exp((-z * z) / 2) / Math.sqrt(2 * Math.PI);
 
-/** The density of z when its true value is uniform from 0 to `reach`, and that true value's mean given z. */
-function component(z: number, reach: number): [number, number] {
-  if (reach === 0) return [density(z), 0];
-  const [low, high] = [Math.min(0, reach), Math.max(0, reach)];
-  // Subtracting in the nearer tail keeps the digits.
-  const mass =
-    z > (low + high) / 2
-      ? normalUpperTail(z - high) - normalUpperTail(z - low)
-      : normalUpperTail(low - z) - normalUpperTail(high - z);
-  const mean = mass > 0 ? z + (density(low - z) - density(high - z)) / mass : z;
-  return [mass / (high - low), Math.min(high, Math.max(low, mean))];
+/** A z and a reach are both whole bins, so their differences take few values. */
+function byBin(of: (z: number) => number, farthest: number): (bin: number) => number {
+  const values = Float64Array.from({ length: 2 * farthest + 1 }, (_, at) => of((at - farthest) * BIN));
+  return (bin) => values[bin + farthest];
+}
+
+/** For each reach, in bins: the density of z when its true value is uniform from 0 to there, and that value's mean given z. */
+function componentsOf(reaches: Int32Array): (z: number) => { likelihoods: Float64Array; means: Float64Array } {
+  const farthest = 2 * reaches[reaches.length - 1];
+  const [densityAt, tailAt] = [byBin(density, farthest), byBin(normalUpperTail, farthest)];
+  return (z) => {
+    const [likelihoods, means] = [new Float64Array(reaches.length), new Float64Array(reaches.length)];
+    for (let j = 0; j < reaches.length; j++) {
+      const low = Math.min(0, reaches[j]);
+      const high = Math.max(0, reaches[j]);
+      // Subtracting in the nearer tail keeps the digits.
+      const mass = 2 * z > low + high ? tailAt(z - high) - tailAt(z - low) : tailAt(low - z) - tailAt(high - z);
+      const mean = z * BIN + (mass > 0 ? (densityAt(low - z) - densityAt(high - z)) / mass : 0);
+      likelihoods[j] = reaches[j] ? mass / ((high - low) * BIN) : densityAt(z);
+      means[j] = Math.min(high * BIN, Math.max(low * BIN, mean));
+    }
+    return { likelihoods, means };
+  };
+}
+
+/** Adds `count` features to the components, each in proportion to its chance. */
+function addChances(sums: Float64Array, weights: Float64Array, likelihoods: Float64Array, count: number) {
+  let total = 0;
+  for (let j = 0; j < sums.length; j++) total += weights[j] * likelihoods[j];
+  for (let j = 0; j < sums.length; j++) sums[j] += (count * weights[j] * likelihoods[j]) / total;
+  return sums;
 }
 
 export interface Shrinkage {
@@ -50,36 +70,28 @@ export function fitShrinkage(zs: Float32Array, zPerR: number): Shrinkage {
   const bins = [...counts.keys()].filter((bin) => counts[bin]);
   const extreme = BIN * Math.max(middle - bins[0], bins[bins.length - 1] - middle);
   const steps = Math.ceil(Math.max(6, extreme + 3) / REACH_STEP);
-  const reaches = Float64Array.from({ length: 2 * steps + 1 }, (_, index) => (index - steps) * REACH_STEP);
-  const tables = new Map(
-    bins.map((bin) => {
-      const pairs = Array.from(reaches, (reach) => component((bin - middle) * BIN, reach));
-      return [bin, [0, 1].map((part) => Float64Array.from(pairs, (pair) => pair[part]))];
-    }),
-  );
-  const tableAt = (z: number) => tables.get(middle + binOf(z)) as Float64Array[];
+  const reaches = Int32Array.from({ length: 2 * steps + 1 }, (_, at) => (at - steps) * binOf(REACH_STEP));
+  const componentsAt = componentsOf(reaches);
+  const tables = bins.map((bin) => componentsAt(bin - middle));
+  const tableAt = (z: number) => tables[bins.indexOf(middle + binOf(z))];
 
-  const decay = reaches.map((reach) => (reach ? Math.exp(-Math.abs(reach) / zPerR / TYPICAL_REACH) : 0));
+  const decay = Float64Array.from(reaches, (reach) =>
+    reach ? Math.exp(-Math.abs(reach * BIN) / zPerR / TYPICAL_REACH) : 0,
+  );
   const decayTotal = decay.reduce((a, b) => a + b);
   const imagined = decay.map((share) => (REAL_FEATURES * share) / decayTotal);
   imagined[steps] = 10 + NULLS_PER_FEATURE * zs.length;
 
-  let weights: Float64Array = reaches.map((reach) => (reach ? 0.05 / steps : 0.9));
-  const addChances = (sums: Float64Array, likelihoods: Float64Array, count: number) => {
-    let total = 0;
-    for (let j = 0; j < sums.length; j++) total += weights[j] * likelihoods[j];
-    for (let j = 0; j < sums.length; j++) sums[j] += (count * weights[j] * likelihoods[j]) / total;
-    return sums;
-  };
+  let weights = Float64Array.from(reaches, (reach) => (reach ? 0.05 / steps : 0.9));
   // Only ratios of the weights matter, so they are left as expected counts.
   for (let iteration = 0; iteration < ITERATIONS; iteration++) {
     const next = imagined.slice();
-    for (const [bin, [likelihoods]] of tables) addChances(next, likelihoods, counts[bin]);
+    for (let at = 0; at < bins.length; at++) addChances(next, weights, tables[at].likelihoods, counts[bins[at]]);
     weights = next;
   }
   return {
     countFrom: (z) => bins.reduce((sum, bin) => sum + (Math.abs(bin - middle) >= binOf(z) ? counts[bin] : 0), 0),
-    chances: (z) => addChances(new Float64Array(reaches.length), tableAt(z)[0], 1),
-    means: (z) => tableAt(z)[1].map((mean) => (binOf(z) ? (mean * z) / (binOf(z) * BIN) : mean)),
+    chances: (z) => addChances(new Float64Array(reaches.length), weights, tableAt(z).likelihoods, 1),
+    means: (z) => tableAt(z).means.map((mean) => (binOf(z) ? (mean * z) / (binOf(z) * BIN) : mean)),
   };
 }

@@ -7,7 +7,7 @@ import { type Folds, trainingOf } from "../../../resampling/folds.js";
 import { joined, trainingBasis, type Vector } from "../../../stats/linear.js";
 import type { Neighbours } from "../../../study/study.js";
 import { cutAt, type Tail } from "../inference/test.js";
-import { putFit, weightedFit } from "../inference/weighted-fit.js";
+import { weightedFit } from "../inference/weighted-fit.js";
 import type { Rule } from "./rule.js";
 
 export interface Selection {
@@ -92,7 +92,8 @@ export class FoldSweep {
     if (rule.kind === "cluster" && neighbours)
       kernel.pickClusters(this.regions, putGraph(kernel, neighbours), rule.extent);
     this.basis = kernel.put(Float64Array, joined(model.basis));
-    this.fit = putFit(kernel, weightedFit(rows, flips ? model : { ...model, varianceGroups: [] }));
+    const { readers, writers } = weightedFit(rows, flips ? model : { ...model, varianceGroups: [] });
+    this.fit = this.tiles.fit(readers, writers);
     this.drawn = kernel.reserve(16 * model.people);
     this.measured = kernel.reserve(8 * folds.length * (SUMS + 2 * model.people));
   }
@@ -108,14 +109,14 @@ export class FoldSweep {
   selectObserved(): Generator<number> {
     const { kernel, tiles, folds, regions, basis } = this;
     const [score] = this.putDraw({ score: this.selection.model.score });
-    const sweep = kernel.createExactFoldSweep(tiles.handle, folds, regions, basis, score);
+    const sweep = kernel.createExactFoldSweep(tiles.handle, this.fit, folds, regions, basis, score);
     return this.select((first) => kernel.sweepExactFolds(sweep, first));
   }
 
   /** The same for null draws. The last fold must be the whole sample. */
   selectNulls(draws: readonly Draw[], screen?: Screen): Generator<number> {
     const { kernel, tiles, folds, regions, basis, flips } = this;
-    const sweep = kernel.createNullFoldSweep(tiles.handle, folds, regions, draws.length, basis, flips);
+    const sweep = kernel.createNullFoldSweep(tiles.handle, this.fit, folds, regions, draws.length, basis, flips);
     if (screen) kernel.screenFolds(sweep, ...screen);
     for (const [index, draw] of draws.entries()) kernel.setFoldScore(sweep, index, ...this.putDraw(draw));
     return this.select((first) => kernel.sweepNullFolds(sweep, first));
@@ -123,10 +124,7 @@ export class FoldSweep {
 
   private *select(sweepTile: (first: number) => void): Generator<number> {
     const { kernel, tiles, regions } = this;
-    yield* tiles.sweep((first) => {
-      kernel.removeFit(this.fit, tiles.handle);
-      sweepTile(first);
-    });
+    yield* tiles.sweep(sweepTile);
     kernel.settleRegions(regions);
     for (let first = 0; first < tiles.features; first += tiles.width) {
       if (!kernel.awaitsTile(regions, first)) continue;

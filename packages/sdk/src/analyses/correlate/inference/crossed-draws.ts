@@ -55,7 +55,8 @@ export const crossedDrawsTask: Task<CrossedInput, NullDraws> = {
     const summary = new NullSummary(kernel, model, test, tiles.features, count * BLOCK);
     const halves = halvesOf(test.shuffler);
     const members = kernel.put(Int32Array, halves.members.flat());
-    const sweep = kernel.createCrossedSweep(tiles.handle, summary.handle, members, halves.members[0].length);
+    const fit = tiles.fit(model.basis);
+    const sweep = kernel.createCrossedSweep(tiles.handle, fit, summary.handle, members, halves.members[0].length);
     const [probes, scales] = [kernel.reserve(8 * SIDE * model.people), kernel.reserve(8 * BLOCK)];
     const firstBlock = first + (pilotTiles ? PILOT.firstBlock : 0);
     for (let block = 0; block < count; block++) {
@@ -65,11 +66,9 @@ export const crossedDrawsTask: Task<CrossedInput, NullDraws> = {
       kernel.setCrossedBlock(sweep, block, probes, scales);
     }
 
-    const basis = kernel.put(Float64Array, joined(model.basis));
     const visited = pilotTiles ?? [...Array(tileCount(rows)).keys()];
     for (const [done, tile] of visited.entries()) {
       tiles.load(tile * tiles.width);
-      kernel.residualiseTile(tiles.handle, basis, model.basis.length);
       kernel.sweepCrossedDraws(sweep, tile * tiles.width);
       yield (done + 1) / visited.length;
     }

@@ -8,7 +8,7 @@ import { crossedStage } from "./crossed-draws.js";
 import { combined, type NullDraws, NullSummary, sweepShare } from "./null-summary.js";
 import { nullStatisticOf, probesAt, putStatistic, statisticOf } from "./probes.js";
 import { formsClusters, type Test } from "./test.js";
-import { putFit, weightedFit } from "./weighted-fit.js";
+import { weightedFit } from "./weighted-fit.js";
 
 /** Small enough for the null distribution to be seen growing, large enough to repay loading the tiles. */
 const LIVE_BATCH = { draws: 320, blocks: 12 };
@@ -27,7 +27,8 @@ export const nullDrawsTask: Task<NullInput, NullDraws> = {
     const fit = weightedFit(rows, model);
     const statistic = nullStatisticOf(model, fit);
     const summary = new NullSummary(kernel, model, test, tiles.features, count);
-    const sweep = kernel.createNullSweep(tiles.handle, putStatistic(kernel, tiles.handle, statistic), summary.handle);
+    const fitted = tiles.fit(fit.readers, fit.writers);
+    const sweep = kernel.createNullSweep(tiles.handle, fitted, summary.handle, ...putStatistic(kernel, statistic));
     const probes = kernel.reserve(8 * statistic.probes.length * model.people);
     const probeValues = kernel.view(Float64Array, probes, statistic.probes.length * model.people);
     for (let draw = 0; draw < count; draw++) {
@@ -35,11 +36,7 @@ export const nullDrawsTask: Task<NullInput, NullDraws> = {
       for (const [j, probe] of drawn.entries()) probeValues.set(probe, j * model.people);
       kernel.setNullProbes(sweep, draw, probes);
     }
-    const fitted = putFit(kernel, fit);
-    yield* tiles.sweep((feature) => {
-      kernel.removeFit(fitted, tiles.handle);
-      kernel.sweepNullDraws(sweep, feature);
-    }, sweepShare(test));
+    yield* tiles.sweep((feature) => kernel.sweepNullDraws(sweep, feature), sweepShare(test));
     return yield* summary.finish();
   },
 };

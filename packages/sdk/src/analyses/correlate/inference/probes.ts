@@ -68,8 +68,9 @@ export function probesAt(statistic: Statistic, basis: Vector[], shuffler: Shuffl
   return statistic.welch ? drawn : orthonormalise(drawn, basis);
 }
 
-export function putStatistic(kernel: Kernel, tile: number, { probes, terms, welch }: Statistic): number {
+/** The last arguments of the kernel's `createExactStatistic` and `createNullSweep`. */
+export function putStatistic(kernel: Kernel, { probes, terms, welch }: Statistic) {
   const weights = welch ? kernel.put(Float64Array, welch.weights) : 0;
   const scales = welch ? kernel.put(Float32Array, welch.scales) : 0;
-  return kernel.createStatistic(tile, probes.length, terms, weights, scales);
+  return [probes.length, terms, weights, scales] as const;
 }

@@ -1,8 +1,7 @@
 import type { Model } from "../../../design/model.js";
 import { gather } from "../../../engine/features.js";
-import type { Kernel } from "../../../engine/kernel.js";
 import type { Rows } from "../../../engine/tiles.js";
-import { joined, leverages, orthonormalise, unitResidual, type Vector } from "../../../stats/linear.js";
+import { leverages, orthonormalise, unitResidual, type Vector } from "../../../stats/linear.js";
 
 const SAMPLED_FEATURES = 200;
 const LEAST_VARIANCE_SHARE = 1e-3;
@@ -56,9 +55,4 @@ export function weightedFit(rows: Rows, model: Model): Fit {
     vectors.map((vector) => vector.map((value, i) => value * sds[i] ** power));
   const whitened = orthonormalise(scaled(model.basis, -1));
   return { readers: scaled(whitened, -1), writers: scaled(whitened, 1), leverages: leverages(whitened, model.people) };
-}
-
-export function putFit(kernel: Kernel, { readers, writers, leverages: { length: people } }: Fit): number {
-  const put = (vectors: Vector[]) => kernel.put(Float64Array, joined(vectors));
-  return kernel.createWeightedFit(people, readers.length, put(readers), put(writers));
 }

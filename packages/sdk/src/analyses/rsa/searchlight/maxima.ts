@@ -36,7 +36,7 @@ export function panelOf(kernel: Kernel, models: readonly Pairs[], draws: number,
     for (let draw = 0; draw <= draws; draw++) {
       shuffleInto(draw, pairs);
       kernel.packPairs(pairs, count, row);
-      kernel.placeInPanel(row, count, panel, m * (draws + 1) + draw);
+      kernel.interleavePairs(row, count, panel, m * (draws + 1) + draw, 8);
     }
   }
   const values = sharedArray(Int16Array, size);
@@ -45,8 +45,7 @@ export function panelOf(kernel: Kernel, models: readonly Pairs[], draws: number,
 }
 
 export class Maxima {
-  readonly #rows: number[];
-  readonly #places: Record<"panel" | "addresses" | "maxima" | "lines", number>;
+  readonly #places: Record<"panel" | "row" | "rows" | "maxima" | "lines", number>;
   #waiting = 0;
 
   constructor(
@@ -54,10 +53,10 @@ export class Maxima {
     private readonly panel: Panel,
     private readonly count: number,
   ) {
-    this.#rows = Array.from({ length: WAITING }, () => kernel.reserve(2 * paddedOf(count)));
     this.#places = {
       panel: kernel.put(Int16Array, panel.values),
-      addresses: kernel.reserve(4 * WAITING),
+      row: kernel.reserve(2 * paddedOf(count)),
+      rows: kernel.reserve(2 * paddedOf(count) * WAITING),
       maxima: kernel.put(Float32Array, new Float32Array(panel.columns).fill(-1)),
       lines: kernel.reserve(4 * 32),
     };
@@ -65,21 +64,25 @@ export class Maxima {
 
   /** Takes the address of a sphere's unit vector. */
   add(pairs: number): void {
-    this.kernel.packPairs(pairs, this.count, this.#rows[this.#waiting++]);
+    this.kernel.packPairs(pairs, this.count, this.#places.row);
+    this.#queueRow();
     if (this.#waiting === WAITING) this.#multiply();
   }
 
   finish(): Float32Array {
+    // The last group of four is filled up with the last row, which changes no maximum.
+    while (this.#waiting % 4) this.#queueRow();
     this.#multiply();
     return this.kernel.view(Float32Array, this.#places.maxima, this.panel.columns).slice();
   }
 
+  #queueRow(): void {
+    this.kernel.interleavePairs(this.#places.row, this.count, this.#places.rows, this.#waiting++, 4);
+  }
+
   #multiply(): void {
-    const { panel, addresses, maxima, lines } = this.#places;
-    // The last group of four is filled up with the first row, which changes no maximum.
-    const rows = this.#rows.map((row, at) => (at < this.#waiting ? row : this.#rows[0]));
-    this.kernel.view(Uint32Array, addresses, WAITING).set(rows);
-    this.kernel.raiseMaxima(addresses, this.#waiting, panel, this.count, this.panel.columns, maxima, lines);
+    const { panel, rows, maxima, lines } = this.#places;
+    this.kernel.raiseMaxima(rows, this.#waiting, panel, this.count, this.panel.columns, maxima, lines);
     this.#waiting = 0;
   }
 }
