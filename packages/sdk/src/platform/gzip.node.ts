@@ -61,7 +61,8 @@ export const compression: Compression = {
   },
 
   async deflate(bytes, wrapper) {
-    const options = { level: zlib.constants.Z_BEST_SPEED, chunkSize: 1 << 20 };
+    // A megabyte for each of hundreds of small files would keep the collector busy.
+    const options = { level: zlib.constants.Z_BEST_SPEED, chunkSize: Math.min(bytes.length + 64, 1 << 20) };
     const packed = await promisify(wrapper === "gzip" ? zlib.gzip : zlib.deflate)(bytes, options);
     return new Uint8Array(packed);
   },

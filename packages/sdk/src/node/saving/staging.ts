@@ -1,7 +1,7 @@
 // The hidden folder in which a result is put together, so that nothing visible changes until it is complete.
 
 import { mkdirSync, mkdtempSync, readdirSync, rmSync } from "node:fs";
-import { mkdir, writeFile } from "node:fs/promises";
+import { writeFile } from "node:fs/promises";
 import { hostname } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { checkArtefactName } from "../../stored/names.js";
@@ -27,6 +27,7 @@ export class Staging {
   readonly manifest: Manifest = new Map();
   readonly #folder: string;
   readonly #firstMade?: string;
+  readonly #made = new Set<string>();
   #isClosed = false;
 
   constructor(folder: string) {
@@ -45,7 +46,9 @@ export class Staging {
   async add(name: string, content: Uint8Array | string, flag: "wx" | "w" = "wx"): Promise<void> {
     checkArtefactName(name);
     this.#refuseIfClosed();
-    await mkdir(dirname(join(this.path, name)), { recursive: true });
+    const folder = dirname(join(this.path, name));
+    if (!this.#made.has(folder)) mkdirSync(folder, { recursive: true });
+    this.#made.add(folder);
     await writeFile(join(this.path, name), content, { flag, flush: true });
     this.manifest.set(name, await sha256Of(content));
   }

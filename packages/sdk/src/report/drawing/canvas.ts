@@ -1,3 +1,4 @@
+import { compression } from "#platform/gzip";
 import type { Kernel } from "../../engine/kernel.js";
 import { withKernel } from "../../engine/local.js";
 import { deflate } from "../../formats/bytes.js";
@@ -50,38 +51,37 @@ export class Canvas {
     this.#kernel.subtractRows(this.#handle);
   }
 
-  rows(): Uint8Array {
+  rows(): Uint8Array<ArrayBuffer> {
     return this.#kernel.view(Uint8Array, this.#rows, this.#length).slice();
   }
 }
 
 let lastTurn: Promise<unknown> = Promise.resolve();
 
-/** RGB rows as PNG stores them. Drawings take turns, since a kernel for each would keep its memory for good. */
-export function drawRows(width: number, height: number, draw: (canvas: Canvas) => void): Promise<Uint8Array> {
-  const turn = () =>
+/** RGB rows as PNG stores them, compressed. Drawings take turns, since a kernel for each would keep its memory for good. */
+export async function drawRows(width: number, height: number, draw: (canvas: Canvas) => void): Promise<Uint8Array> {
+  const turn = lastTurn.then(() =>
     withKernel((kernel) => {
       const canvas = new Canvas(kernel, width, height);
       draw(canvas);
       return canvas.rows();
-    });
-  const rows = lastTurn.then(turn);
-  lastTurn = rows.then(
-    () => {},
-    () => {},
+    }),
   );
-  return rows;
+  lastTurn = Promise.allSettled([turn]).then(() => {});
+  const rows = await turn;
+  const packed = await deflate(rows);
+  compression.release?.(rows.buffer);
+  return packed;
 }
 
 const deflated = new WeakMap<Pixels, Promise<Uint8Array>>();
 
 /** Pixels on white, for embedding. They are compressed once, however many formats ask. */
 export const deflatedRowsOf = (pixels: Pixels): Promise<Uint8Array> =>
-  remembered(deflated, pixels, async () => {
+  remembered(deflated, pixels, () => {
     const { width, height } = pixels;
-    const rows = await drawRows(width, height, (canvas) => {
+    return drawRows(width, height, (canvas) => {
       canvas.place(pixels, { x: 0, y: 0, width, height });
       canvas.subtractRows();
     });
-    return deflate(rows);
   });

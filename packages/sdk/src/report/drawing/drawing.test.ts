@@ -23,7 +23,7 @@ async function inked(draw: (drawing: Drawing) => void): Promise<number> {
   const drawing = new Drawing(36);
   drawing.height = 36;
   draw(drawing);
-  const [bytes, stride] = [await rasterise(drawing), 3 * 150 + 1];
+  const [bytes, stride] = [inflateSync(await rasterise(drawing)), 3 * 150 + 1];
   return bytes.reduce((sum, byte, at) => sum + (at % stride ? 255 - byte : 0), 0) / (3 * 255 * (300 / 72) ** 2);
 }
 

@@ -1,5 +1,4 @@
 // A general SVG rasteriser costs a second and 100 MB for one report's figures. These need only polygons and pixels.
-import { deflate } from "../../formats/bytes.js";
 import { type Canvas, drawRows, type Edges } from "./canvas.js";
 import { type CircleShape, type Drawing, type PathShape, STROKE_WIDTH, type TextShape } from "./drawing.js";
 import { typeset, UNITS_PER_EM } from "./fonts.js";
@@ -55,4 +54,4 @@ export const rasterise = ({ width, height, shapes }: Drawing): Promise<Uint8Arra
   });
 
 export const printPngOf = async (drawing: Drawing): Promise<Uint8Array> =>
-  pngOf(pixels(drawing.width), pixels(drawing.height), await deflate(await rasterise(drawing)), DPI);
+  pngOf(pixels(drawing.width), pixels(drawing.height), await rasterise(drawing), DPI);

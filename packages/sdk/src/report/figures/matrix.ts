@@ -14,9 +14,18 @@ const FONT = { size: 7 };
 const PIXELS = 600;
 const DIAGONAL: Rgb = [200, 200, 200];
 
-function pixelsOf(width: number, height: number, colourAt: (row: number, column: number) => Rgb): Pixels {
+/** Each cell is a square of `zoom` pixels, since viewers blur a picture that they must stretch far. */
+function pixelsOf(columns: number, rows: number, zoom: number, colourAt: (row: number, column: number) => Rgb): Pixels {
+  const [width, height] = [columns * zoom, rows * zoom];
   const rgba = new Uint8ClampedArray(4 * width * height).fill(255);
-  for (let at = 0; at < width * height; at++) rgba.set(colourAt(Math.floor(at / width), at % width), 4 * at);
+  for (let row = 0; row < rows; row++) {
+    const start = 4 * width * zoom * row;
+    for (let column = 0, at = start; column < columns; column++) {
+      const colour = colourAt(row, column);
+      for (let copy = 0; copy < zoom; copy++, at += 4) for (let c = 0; c < 3; c++) rgba[at + c] = colour[c];
+    }
+    for (let copy = 1; copy < zoom; copy++) rgba.copyWithin(start + 4 * width * copy, start, start + 4 * width);
+  }
   return { width, height, rgba };
 }
 
@@ -25,8 +34,8 @@ export function drawMatrix(figure: MatrixFigure): Drawing {
   const labels = figure.labels.map((label) => fitText(label, WIDEST_LABEL, FONT));
   const margin = PAD + widest(labels, FONT) + 3;
   const drawing = new Drawing(margin + SIDE + 14);
-  const shown = labels.length > PIXELS ? PIXELS : labels.length * Math.ceil(PIXELS / 2 / labels.length);
-  const cells = pixelsOf(shown, shown, (row, column) => {
+  const shown = Math.min(PIXELS, labels.length);
+  const cells = pixelsOf(shown, shown, Math.ceil(PIXELS / 2 / shown), (row, column) => {
     const share = shareAt(row, column, shown);
     return share === undefined ? DIAGONAL : colourOf(share);
   });
@@ -39,7 +48,7 @@ export function drawMatrix(figure: MatrixFigure): Drawing {
   }
   const bar = { x: margin, y: margin + SIDE + 10, width: SIDE, height: 7 };
   drawing.image(
-    pixelsOf(128, 1, (_, column) => colourOf(column / 127)),
+    pixelsOf(128, 1, 1, (_, column) => colourOf(column / 127)),
     bar,
   );
   const ticks = linearAxis([low, high], 5).ticks.filter(({ value }) => value >= low && value <= high);

@@ -13,7 +13,8 @@ export function matrixShades({ values, labels }: MatrixFigure) {
   const { colourOf } = colourScale({ values: Float32Array.of(1) });
   /** `shown` cells span the matrix; this is the one at (row, column), from 0 to 1. */
   const shareAt = (row: number, column: number, shown: number): number | undefined => {
-    const [i, j] = [row, column].map((at) => Math.floor(((at + 0.5) * side) / shown));
+    const i = Math.floor(((row + 0.5) * side) / shown);
+    const j = Math.floor(((column + 0.5) * side) / shown);
     return i === j ? undefined : Math.max(0, Math.min(1, (values[i * side + j] - low) / (high - low || 1)));
   };
   return { low, high, shareAt, colourOf: (share: number): Rgb => colourOf(share) };

@@ -52,45 +52,60 @@ export const blankPlate = (width: number, height: number): Plate => ({
 
 const OUTLINE_GREY = 24;
 
-/** Lays the colours over the greys. `steepness` fades weak values that did not pass more quickly. */
-export function paint(
-  { values, passed }: BrainFigure,
-  scale: ColourScale,
-  { width, height, features, greys, light }: Plate,
-  { outline = 0, steepness = 0 }: PaintOptions & { steepness?: number } = {},
-): Pixels & Pick<Picture, "features"> {
-  const rgba = new Uint8ClampedArray(4 * width * height);
-  const passes = new Uint8Array(width * height);
-  let [last, opacity, colour] = [-1, 0, scale.colourOf(0)];
-  for (let at = 0; at < features.length; at++) {
-    const feature = features[at];
-    const grey = greys[at];
-    if (grey < 0) continue;
-    if (feature >= 0 && passed[feature]) passes[at] = 1;
-    if (feature !== last) {
-      last = feature;
-      const value = feature < 0 ? 0 : values[feature] || 0;
-      colour = scale.colourOf(value);
-      opacity = passes[at] ? 1 : scale.opacityOf(value, false) * Math.min(1, Math.abs(value / scale.high)) ** steepness;
-    }
-    const lit = light ? light[at] : 1;
-    for (let c = 0; c < 3; c++) rgba[4 * at + c] = lit * (grey + (colour[c] - grey) * opacity);
-    rgba[4 * at + 3] = 255;
-  }
+/** Darkens the pixels within `reach` of those that passed, along rows and columns. */
+function drawOutline({ width, greys, light }: Plate, rgba: Uint8ClampedArray, passes: Uint8Array, reach: number): void {
   const darken = (at: number) => {
     if (passes[at] || (light && greys[at] < 0)) return;
-    rgba.fill(OUTLINE_GREY, 4 * at, 4 * at + 3);
+    rgba[4 * at] = rgba[4 * at + 1] = rgba[4 * at + 2] = OUTLINE_GREY;
     rgba[4 * at + 3] = 255;
   };
-  for (let at = outline ? passes.indexOf(1) : -1; at >= 0; at = passes.indexOf(1, at + 1)) {
+  for (let at = passes.indexOf(1); at >= 0; at = passes.indexOf(1, at + 1)) {
     const x = at % width;
-    for (let step = 1; step <= outline; step++) {
+    for (let step = 1; step <= reach; step++) {
       if (x >= step) darken(at - step);
       if (x + step < width) darken(at + step);
       if (at >= step * width) darken(at - step * width);
       if (at + step * width < passes.length) darken(at + step * width);
     }
   }
+}
+
+/** Lays the colours over the greys. `steepness` fades weak values that did not pass more quickly. */
+export function paint(
+  { values, passed }: BrainFigure,
+  scale: ColourScale,
+  plate: Plate,
+  { outline = 0, steepness = 0 }: PaintOptions & { steepness?: number } = {},
+): Pixels & Pick<Picture, "features"> {
+  const { width, height, features, greys, light } = plate;
+  const rgba = new Uint8ClampedArray(4 * width * height);
+  const pixels = new Int32Array(rgba.buffer);
+  const passes = new Uint8Array(width * height);
+  let [last, opacity, colour] = [-1, 0, scale.colourOf(0)];
+  for (let at = 0; at < pixels.length; at++) {
+    const feature = features[at];
+    const grey = greys[at];
+    if (grey < 0) continue;
+    // A voxel or an edge spans many pixels, so most repeat the one above or the one before.
+    const like = at >= width && features[at - width] === feature ? at - width : Math.max(0, at - 1);
+    if (!light && like < at && features[like] === feature && greys[like] === grey) {
+      pixels[at] = pixels[like];
+      passes[at] = passes[like];
+      continue;
+    }
+    if (feature >= 0 && passed[feature]) passes[at] = 1;
+    if (feature !== last) {
+      last = feature;
+      const value = feature < 0 ? 0 : values[feature] || 0;
+      const fading = steepness ? Math.min(1, Math.abs(value / scale.high)) ** steepness : 1;
+      colour = scale.colourOf(value);
+      opacity = passes[at] ? 1 : scale.opacityOf(value, false) * fading;
+    }
+    const lit = light ? light[at] : 1;
+    for (let c = 0; c < 3; c++) rgba[4 * at + c] = lit * (grey + (colour[c] - grey) * opacity);
+    rgba[4 * at + 3] = 255;
+  }
+  if (outline) drawOutline(plate, rgba, passes, outline);
   return { width, height, rgba, features };
 }
 

@@ -1,7 +1,8 @@
 import type { Vector3 } from "../../formats/layout.js";
 import { transform } from "../../study/grid.js";
 import { capitalised } from "../../wording.js";
-import { blankPlate, outranks, type PaintOptions, type Picture, type Point, paint, peaksIn } from "./picture.js";
+import type { Backdrop } from "./backdrop.js";
+import { outranks, type PaintOptions, type Picture, type Plate, type Point, paint, peaksIn } from "./picture.js";
 import type { Volume } from "./volume.js";
 
 export type Plane = "sagittal" | "coronal" | "axial";
@@ -41,27 +42,33 @@ function frameOf(volume: Volume, plane: Plane, pixelMm: number) {
 
 type Frame = ReturnType<typeof frameOf>;
 
-/** Spreads one feature per voxel of the plane over the pixels. A pixel that covers several keeps any that passed. */
-function spread({ figure }: Volume, { width, height, columns, rows }: Frame, cells: Int32Array) {
-  const plate = blankPlate(width, height);
-  const columnAt = Int32Array.from({ length: width }, (_, x) => ((x + 0.5) * columns) / width);
+/** The cell that each pixel shows. A pixel that covers several keeps any that passed. */
+function cellsShown({ figure }: Volume, { width, height, columns, rows }: Frame, cells: Int32Array): Int32Array {
   const cellAt = new Int32Array(width * height);
-  for (let y = 0, at = 0; y < height; y++) {
+  for (let y = 0, last = -1; y < height; y++) {
     const start = columns * Math.floor(((y + 0.5) * rows) / height);
-    for (let x = 0; x < width; x++, at++) {
-      cellAt[at] = start + columnAt[x];
-      plate.features[at] = cells[cellAt[at]];
-    }
+    if (start === last) cellAt.copyWithin(y * width, (y - 1) * width, y * width);
+    else for (let x = 0; x < width; x++) cellAt[y * width + x] = start + ((x + 0.5) * columns) / width;
+    last = start;
   }
   for (let cell = 0; cell < cells.length && (width < columns || height < rows); cell++) {
     if (cells[cell] < 0 || !figure.passed[cells[cell]]) continue;
     const x = Math.floor((((cell % columns) + 0.5) * width) / columns);
     const at = x + width * Math.floor(((Math.floor(cell / columns) + 0.5) * height) / rows);
-    if (!outranks(figure, cells[cell], plate.features[at])) continue;
-    plate.features[at] = cells[cell];
-    cellAt[at] = cell;
+    if (outranks(figure, cells[cell], cells[cellAt[at]])) cellAt[at] = cell;
   }
-  return { plate, cellAt };
+  return cellAt;
+}
+
+/** Spreads one feature and one grey for each voxel of the plane over the pixels. */
+function spread(volume: Volume, frame: Frame, cells: Int32Array, cellGreys: Int32Array): Plate {
+  const features = cellsShown(volume, frame, cells);
+  const greys = new Int16Array(features.length);
+  for (let at = 0; at < features.length; at++) {
+    greys[at] = cellGreys[features[at]];
+    features[at] = cells[features[at]];
+  }
+  return { width: frame.width, height: frame.height, features, greys };
 }
 
 /** The feature at each voxel of one slice, in rows from the top. */
@@ -72,6 +79,19 @@ function cellsAt(volume: Volume, { across, up, left, top, columns, rows }: Frame
     at[up] = top - 0.5 - Math.floor(cell / columns);
     return volume.featureAt(at[0], at[1], at[2]);
   });
+}
+
+function sampleBackdrop(volume: Volume, backdrop: Backdrop, frame: Frame, position: Vector3, greys: Int16Array): void {
+  const { axes, signs } = volume;
+  const { across, up, width, height, columns, rows } = frame;
+  const voxel = Float64Array.from(volume.voxelOf(position));
+  for (let y = 0, at = 0; y < height; y++) {
+    voxel[axes[up]] = signs[up] * (frame.top - ((y + 0.5) * rows) / height);
+    for (let x = 0; x < width; x++, at++) {
+      voxel[axes[across]] = signs[across] * (frame.left + ((x + 0.5) * columns) / width);
+      greys[at] = backdrop.greyAt(voxel[0], voxel[1], voxel[2]);
+    }
+  }
 }
 
 /** Millimetres only where the whole slice has one coordinate and the file records the sides. */
@@ -90,19 +110,17 @@ export function sliceOf(
   pixelMm: number,
   options?: PaintOptions,
 ): Picture & { cursor: Point } {
-  const { figure, backdrop, axes, signs } = volume;
+  const { figure, backdrop } = volume;
   const frame = frameOf(volume, plane, pixelMm);
-  const { across, up, through, width, height, columns, rows } = frame;
-  const { plate } = spread(volume, frame, cellsAt(volume, frame, position));
-  const voxel = Float64Array.from(volume.voxelOf(position));
-  for (let y = 0, at = 0; y < height; y++) {
-    voxel[axes[up]] = signs[up] * (frame.top - ((y + 0.5) * rows) / height);
-    for (let x = 0; x < width; x++, at++) {
-      voxel[axes[across]] = signs[across] * (frame.left + ((x + 0.5) * columns) / width);
-      if (backdrop) plate.greys[at] = backdrop.greyAt(voxel[0], voxel[1], voxel[2]);
-      else if (plate.features[at] >= 0) plate.greys[at] = volume.greyOf(plate.features[at]);
-    }
-  }
+  const { through } = frame;
+  const cells = cellsAt(volume, frame, position);
+  const plate = spread(
+    volume,
+    frame,
+    cells,
+    cells.map((feature) => (feature < 0 ? -1 : volume.greyOf(feature))),
+  );
+  if (backdrop) sampleBackdrop(volume, backdrop, frame, position, plate.greys);
   const locate = (feature: number) => {
     const found = volume.positionOf(feature);
     return found && found[through] === position[through] ? frame.pointOf(found) : undefined;
@@ -117,26 +135,37 @@ export function sliceOf(
   };
 }
 
+const RIM_GREY = 165;
+
+function darkenRim({ width, features, greys }: Plate): void {
+  const isShown = (at: number) => at >= 0 && at < features.length && features[at] >= 0;
+  for (let at = 0; at < features.length; at++) {
+    if (features[at] < 0) continue;
+    if (!(isShown(at - 1) && isShown(at + 1) && isShown(at - width) && isShown(at + width))) greys[at] = RIM_GREY;
+  }
+}
+
 /** A glass brain: the strongest value along each line of sight, over a grey that deepens with thickness. */
 export function glassOf(volume: Volume, plane: Plane, pixelMm: number, options?: PaintOptions): Picture {
   const { figure } = volume;
   const frame = frameOf(volume, plane, pixelMm);
   const cells = new Int32Array(frame.columns * frame.rows).fill(-1);
   const depths = new Int32Array(cells.length);
-  const { across, up, left, top, columns, width } = frame;
+  const { across, up, columns } = frame;
+  const [left, top] = [Math.ceil(frame.left), Math.floor(frame.top)];
   volume.eachVoxel((feature, position) => {
-    const cell = position[across] - left - 0.5 + columns * (top - 0.5 - position[up]);
+    const cell = position[across] - left + columns * (top - position[up]);
     depths[cell]++;
     if (outranks(figure, feature, cells[cell])) cells[cell] = feature;
   });
   const deepest = depths.reduce((most, depth) => Math.max(most, depth), 1);
-  const { plate, cellAt } = spread(volume, frame, cells);
-  const shown = plate.features;
-  for (let at = 0; at < cellAt.length; at++) {
-    if (!(shown[at] >= 0)) continue;
-    const inner = shown[at - 1] >= 0 && shown[at + 1] >= 0 && shown[at - width] >= 0 && shown[at + width] >= 0;
-    plate.greys[at] = inner || !options?.outline ? 243 - (20 * depths[cellAt[at]]) / deepest : 165;
-  }
+  const plate = spread(
+    volume,
+    frame,
+    cells,
+    depths.map((depth) => (depth ? 243 - (20 * depth) / deepest : -1)),
+  );
+  if (options?.outline) darkenRim(plate);
   const locate = (feature: number) => {
     const found = volume.positionOf(feature);
     return found && frame.pointOf(found);

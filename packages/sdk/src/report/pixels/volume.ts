@@ -110,11 +110,18 @@ export function volumeOf(figure: BrainFigure, background?: Background): Volume |
     },
     eachVoxel(visit) {
       const position = new Int32Array(3);
-      for (const { first, end, siteOf } of parts) {
-        for (let feature = first; feature < end; feature++) {
-          const element = siteOf(feature);
-          for (let a = 0; a < 3; a++) position[a] = signs[a] * (((element / strides[a]) | 0) % limits[a]);
-          visit(feature, position);
+      // The axis of a position that each of the file's axes moves.
+      const [a, b, c] = each((axis) => axes.indexOf(axis));
+      const [first, last] = ends;
+      for (let k = first[2]; k <= last[2]; k++) {
+        position[c] = signs[c] * k;
+        for (let j = first[1]; j <= last[1]; j++) {
+          position[b] = signs[b] * j;
+          for (let i = first[0], start = nx * (j + ny * k); i <= last[0]; i++) {
+            if (!features[start + i]) continue;
+            position[a] = signs[a] * i;
+            visit(features[start + i] - 1, position);
+          }
         }
       }
     },

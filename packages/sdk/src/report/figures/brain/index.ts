@@ -1,6 +1,7 @@
 import { partsOf } from "../../../study/parts.js";
 import { Drawing } from "../../drawing/drawing.js";
 import type { Background } from "../../pixels/backdrop.js";
+import { focusOf } from "../../pixels/picture.js";
 import { surfacePictures } from "../../pixels/surface.js";
 import { volumeOf } from "../../pixels/volume.js";
 import type { BrainFigure } from "../../presentation.js";
@@ -59,7 +60,9 @@ function addVoxels(drawing: Drawing, figure: BrainFigure, background?: Backgroun
 }
 
 /** The drawing that suits the figure's space, and sentences for its caption. */
-export function drawBrain(figure: BrainFigure, background?: Background): { drawing: Drawing; notes: string[] } {
+export function drawBrain(given: BrainFigure, background?: Background): { drawing: Drawing; notes: string[] } {
+  // Every view asks for the focus, and finding it can take a pass over the map.
+  const figure = { ...given, focus: focusOf(given) };
   const drawing = new Drawing();
   const { layout, elements } = figure.space;
   const notes: string[] = [];
