@@ -1,4 +1,5 @@
 import { lackOf } from "../formats/tables/columns.js";
+import { copiesIn } from "../study/copies.js";
 import { selectPeople } from "../study/from-arrays.js";
 import type { Study } from "../study/study.js";
 import { buildModel, type Model } from "./model.js";
@@ -27,6 +28,6 @@ export function designOf(given: Study, options: DesignOptions): Design {
   return {
     study,
     models: hypothesesOf(options).map((hypothesis) => buildModel(hypothesis, study.table, options)),
-    structure: structureOf(study.table, options),
+    structure: structureOf(study.table, options, copiesIn(study)),
   };
 }

@@ -29,7 +29,22 @@ export function groupPositions(keys: Iterable<string | number>): number[][] {
   return [...groups.values()];
 }
 
-export function structureOf(table: Table, { family, familyType, site }: DesignOptions): Structure {
+/** One key for each family. People who share a map join, with their families. */
+function unitKeys(families: Int32Array, copies: number[][]): Int32Array {
+  const keys = families.map((code, person) => (code < 0 ? -1 - person : code));
+  for (const group of copies) {
+    const joined = new Set(group.map((person) => keys[person]));
+    const [kept] = joined;
+    for (const [person, key] of keys.entries()) if (joined.has(key)) keys[person] = kept;
+  }
+  return keys;
+}
+
+export function structureOf(
+  table: Table,
+  { family, familyType, site }: DesignOptions,
+  copies: number[][] = [],
+): Structure {
   if (familyType !== undefined && family === undefined) {
     throw new InputError("conflicting-options", {
       culprit: "--family-type",
@@ -42,7 +57,7 @@ export function structureOf(table: Table, { family, familyType, site }: DesignOp
     name === undefined ? new Int32Array(people).fill(absent) : categoryOf(findColumn(table, name), table).codes;
   const sites = codesOf(site, 0);
   const types = codesOf(familyType, -1);
-  const families = groupPositions(codesOf(family, -1).map((code, person) => (code < 0 ? -1 - person : code)));
+  const families = groupPositions(unitKeys(codesOf(family, -1), copies));
 
   const kinds = new Int32Array(people);
   for (const members of families) {
@@ -52,5 +67,6 @@ export function structureOf(table: Table, { family, familyType, site }: DesignOp
   }
   const units = families.map((members) => members.sort((a, b) => kinds[a] - kinds[b] || a - b));
   const alike = groupPositions(units.map((members) => members.map((person) => kinds[person]).join()));
-  return { people, units, kinds, alike, sites };
+  const unit = copies.length && family === undefined ? { unit: "set of identical maps" } : {};
+  return { people, units, kinds, alike, sites, ...unit };
 }

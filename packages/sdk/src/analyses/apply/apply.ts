@@ -2,6 +2,7 @@ import type { RunContext } from "../../context.js";
 import { completeCases, designOf } from "../../design/design.js";
 import type { Model } from "../../design/model.js";
 import { type DesignOptions, neededColumns } from "../../design/terms.js";
+import { findGroups } from "../../design/unnamed.js";
 import { InputError } from "../../errors.js";
 import { tableArtefact } from "../../formats/tables/write.js";
 import { badOption, type Options, resolveOptions, type Settings } from "../../registry/options.js";
@@ -43,7 +44,21 @@ export function neededFor(frozen: Partial<Pick<Applied, "design">>, settings: Gi
 }
 
 /** A region was made for one map a person, so only patterns look for columns of runs and people unasked. */
-function groupingFor(frozen: Applied, { table }: Study, settings: Given, target: Vector): Grouping {
+const groupColumnsFor = ({ analysis }: Applied, { table }: Study, settings: Given) =>
+  analysis === "correlate" ? settings : groupColumnsOf(table, settings);
+
+/** Adds the columns of families and sites that the model had, or that the table has. */
+function withGroups(frozen: Applied, cohort: Study, asked: Given) {
+  const inherited = withInherited(frozen.design, [cohort.table], asked);
+  const design = designFor(frozen, inherited);
+  if (!design) return { study: cohort, settings: inherited };
+  const { subject } = groupColumnsFor(frozen, cohort, inherited);
+  const { study, groups } = findGroups(cohort, { ...design, subject, categorical: Boolean(frozen.classifier) });
+  const settings = { ...inherited, ...groups };
+  return { study: completeCases(study, neededFor(frozen, settings)), settings };
+}
+
+function groupingFor(frozen: Applied, study: Study, settings: Given, target: Vector): Grouping {
   const { run, subject } = settings;
   if (frozen.design.oneSample && (run ?? subject) !== undefined) {
     throw badOption(
@@ -52,11 +67,7 @@ function groupingFor(frozen: Applied, { table }: Study, settings: Given, target:
       "no column for a test of the mean; group its maps with --family",
     );
   }
-  const grouping = groupingOf(
-    table,
-    frozen.analysis === "correlate" ? settings : groupColumnsOf(table, settings),
-    target,
-  );
+  const grouping = groupingOf(study, groupColumnsFor(frozen, study, settings), target);
   if (grouping.structure.units.length > 1) return grouping;
   throw new InputError("too-few-groups", {
     culprit: `--${grouping.unit === "person" ? "subject" : grouping.unit}`,
@@ -135,10 +146,9 @@ export async function apply(
   context: RunContext = {},
 ): Promise<Outcome<ApplyResult>> {
   const finish = startResult("apply", context);
-  const settings = withInherited(frozen.design, [cohort.table], resolveOptions(applyOptions, options));
   checkCohort(frozen, cohort);
+  const { study, settings } = withGroups(frozen, cohort, resolveOptions(applyOptions, options));
   const design = designFor(frozen, settings);
-  const study = completeCases(cohort, neededFor(frozen, settings));
   const { lacking, warnings } = checkCoverage(frozen, study);
   const { features, weights, analysis } = frozen;
   const { method, oneSample } = frozen.design;

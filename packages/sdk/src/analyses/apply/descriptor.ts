@@ -4,7 +4,7 @@ import { studyInputs, studyOptions } from "../../study/specs.js";
 import { correlateOptions } from "../correlate/descriptor.js";
 import { decodeOptions } from "../decode/descriptor.js";
 
-const { formula, family, familyType, site, permutations, seed } = correlateOptions;
+const { formula, family, familyType, site, ignoreGroups, permutations, seed } = correlateOptions;
 
 /** What `apply(model, study, options)` takes. Columns are named only where the new table calls them otherwise. */
 export const applyOptions = {
@@ -18,9 +18,10 @@ export const applyOptions = {
   formula,
   run: decodeOptions.run,
   subject: decodeOptions.subject,
-  family: { ...family, description: `${family.description} (default: the model's, if the table has it)` },
+  family: { ...family, description: "Column naming each person's family (default: the model's, if the table has it)" },
   familyType,
   site: { ...site, description: `${site.description} (default: the model's, if the table has it)` },
+  ignoreGroups,
   permutations,
   tail: {
     kind: "choice",

@@ -5,11 +5,13 @@ import { categoryOf, columnsNamed } from "../../formats/tables/columns.js";
 import { flagOf } from "../../registry/options.js";
 
 const KINDS = ["site", "family"] as const;
-type Named = { site?: string; family?: string };
+type Named = { site?: string; family?: string; ignoreGroups?: boolean };
 
 /** The model's columns of the kinds that are not named for this cohort. */
 export const unnamedOf = (design: Named | undefined, settings: Named) =>
-  KINDS.flatMap((kind) => (design?.[kind] && settings[kind] === undefined ? { kind, name: design[kind] } : []));
+  KINDS.flatMap((kind) =>
+    design?.[kind] && settings[kind] === undefined && !settings.ignoreGroups ? { kind, name: design[kind] } : [],
+  );
 
 /** A cohort from one site has nothing to adjust for. */
 const variesIn = (table: Table, name: string) =>

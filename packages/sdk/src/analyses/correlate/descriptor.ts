@@ -27,9 +27,14 @@ export const correlateOptions = {
     advanced: true,
     description: "Whether groups that are compared may differ in variance (Welch's v) or not (Student's t)",
   },
-  family: { kind: "column", description: "Column naming each person's family" },
+  family: { kind: "column", description: "Column naming each person's family, if it is not found on its own" },
   familyType: { kind: "column", advanced: true, description: "Column that keeps kinds of family apart, such as twins" },
   site: { kind: "column", description: "Column naming the site: adjusted for, and shuffles stay within it" },
+  ignoreGroups: {
+    kind: "flag",
+    advanced: true,
+    description: "Use no column of families or sites but those that are named",
+  },
   correct: {
     kind: "choice",
     list: true,

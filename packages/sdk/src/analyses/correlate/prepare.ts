@@ -2,6 +2,7 @@
 import { type Design, designOf } from "../../design/design.js";
 import type { Model } from "../../design/model.js";
 import type { Structure } from "../../design/structure.js";
+import { findGroups } from "../../design/unnamed.js";
 import { InputError, type Warning } from "../../errors.js";
 import { badOption, type Settings } from "../../registry/options.js";
 import { type Folds, makeFolds } from "../../resampling/folds.js";
@@ -41,13 +42,14 @@ function tooFew(count: number, noun: string): InputError {
   return new InputError("too-few-people", {
     culprit: `${count} ${noun}`,
     problem: `Too few ${noun}: ${count}. The held-out estimate needs at least ${LEAST_PEOPLE}.`,
-    fix: `Include more ${noun}, or give --no-held-out for the whole-brain test alone.`,
+    fix: "Include more, or give --no-held-out for the whole-brain test alone.",
   });
 }
 
 function foldsFor(given: Given & { folds: string }, { study, models, structure }: Design) {
   if (structure.people < LEAST_PEOPLE) throw tooFew(structure.people, "people");
-  if (structure.units.length < LEAST_PEOPLE) throw tooFew(structure.units.length, "families");
+  const units = given.family ? `families in "${given.family}"` : "different maps";
+  if (structure.units.length < LEAST_PEOPLE) throw tooFew(structure.units.length, units);
   const made = makeFolds(given, study.table, structure);
   const training = structure.people - Math.max(...made.folds.map((tested) => tested.length));
   const columns = Math.max(...models.map((model) => model.people - model.df));
@@ -89,13 +91,15 @@ export function checkOptions({ correct, select, clusterP, reliability }: Given) 
 
 export function prepare(study: Study, given: Given): Prepared {
   const { rule, ceiling } = checkOptions(given);
-  const options = {
+  const asked = {
     ...given,
     oneSample: testsMean(given, Boolean(study.paired)),
     // A binary map's variance follows from its mean, so groups with equal means have equal variances.
     variance: study.binary ? "equal" : given.variance,
   };
-  const design = designOf(study, options);
+  const found = findGroups(study, asked);
+  const options = { ...asked, ...found.groups };
+  const design = designOf(found.study, options);
   const { models, structure } = design;
   if (given.tail !== "both" && models.some((model) => model.test === "f")) {
     throw badOption("tail", given.tail, "both: a test of several columns at once has no direction");
@@ -109,7 +113,7 @@ export function prepare(study: Study, given: Given): Prepared {
   const heldOut = given.heldOut && models.some((model) => model.test !== "f");
   const foldsOption = given.folds ?? (structure.people < LEAST_FOR_FIVE_FOLDS ? "4" : "5");
   const { folds, repeats } = heldOut
-    ? foldsFor({ ...given, folds: foldsOption }, design)
+    ? foldsFor({ ...options, folds: foldsOption }, design)
     : { folds: [], repeats: given.repeats };
   const { shuffler, draws, distinct } = drawsFor(models, structure, given);
   const heldOutDraws = given.heldOutPermutations ?? (heldOut ? Math.min(HELD_OUT_DRAWS, draws) : 0);

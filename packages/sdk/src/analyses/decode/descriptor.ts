@@ -3,7 +3,7 @@ import { type OptionSpecs, seedOption } from "../../registry/options.js";
 import { regionInputs, regionOptions, studyInputs, studyOptions } from "../../study/specs.js";
 import { correlateOptions } from "../correlate/descriptor.js";
 
-const { covariates, family, familyType, site } = correlateOptions;
+const { covariates, family, familyType, site, ignoreGroups } = correlateOptions;
 
 /** What `decode(study, options)` takes. */
 export const decodeOptions = {
@@ -21,6 +21,7 @@ export const decodeOptions = {
   family,
   familyType,
   site,
+  ignoreGroups,
   scale: { kind: "flag", default: true, description: "Divide each feature by its SD in the training samples" },
   select: {
     kind: "text",

@@ -9,6 +9,7 @@ export const replicateOptions = {
   family: correlateOptions.family,
   familyType: correlateOptions.familyType,
   site: { kind: "column", description: "Column naming the site: adjusted for, and kept in proportion in each sample" },
+  ignoreGroups: correlateOptions.ignoreGroups,
   sizes: {
     kind: "integer",
     list: true,

@@ -2,6 +2,7 @@ import { designOf } from "../../design/design.js";
 import type { Model } from "../../design/model.js";
 import type { Structure } from "../../design/structure.js";
 import type { DesignOptions } from "../../design/terms.js";
+import { findGroups } from "../../design/unnamed.js";
 import { InputError } from "../../errors.js";
 import { badOption, type Settings } from "../../registry/options.js";
 import { halfSize } from "../../resampling/bootstrap.js";
@@ -54,9 +55,11 @@ function sizesFor(given: number[] | undefined, { people, df }: Model, structure:
   throw badOption("sizes", odd, `sizes from ${columns + 2} to ${formatCount(MOST_MULTIPLE * people)} for this design`);
 }
 
-export function prepare(given: Study, options: Given) {
-  checkOptions(options);
-  const { study, models, structure } = designOf(given, designOptionsOf(options));
+export function prepare(given: Study, asked: Given) {
+  checkOptions(asked);
+  const found = findGroups(given, { ...designOptionsOf(asked), ignoreGroups: asked.ignoreGroups });
+  const options = { ...asked, ...found.groups };
+  const { study, models, structure } = designOf(found.study, designOptionsOf(options));
   const [model] = models;
   if (model.test === "f") {
     throw new InputError("several-groups", {

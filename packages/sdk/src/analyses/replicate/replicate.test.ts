@@ -135,7 +135,7 @@ test("siblings who resemble each other do not look like findings", async () => {
   const maps = own.map((map, i) => map.map((value, v) => value / 2 + shared[i >> 1][v]));
   const study = createStudy({ maps, columns: { family, score: family.map((f) => scores[f] + random.normal() / 2) } });
   const options = { score: "score", resamples: 20, permutations: 0 };
-  const ignored = (await replicate(study, options)).result;
+  const ignored = (await replicate(study, { ...options, ignoreGroups: true })).result;
   const declared = (await replicate(study, { ...options, family: "family" })).result;
   expect(ignored.sameSize.power).toBeGreaterThan(0.15);
   expect(declared.designEffect).toBeGreaterThan(1.5);

@@ -4,6 +4,7 @@ import type { Source } from "../../formats/source.js";
 import type { Column, Table } from "../../formats/table.js";
 import { columnsNamed, findColumn, holdsNumbers, numbersOf } from "../../formats/tables/columns.js";
 import { listOf } from "../../wording.js";
+import { namesGroups } from "../people/group-names.js";
 import { readFeatureTables } from "../people/people.js";
 import type { StudySettings } from "../specs.js";
 import { columnWriter } from "../write.js";
@@ -18,6 +19,10 @@ const WHOLE_BRAIN =
 const UNNAMED = /^(unnamed: 0|column 1|x|\.{3}1|index|)$/i;
 const isRowNumbers = ({ name, cells }: Column) =>
   UNNAMED.test(name) && cells.every((cell) => /^\d+$/.test(cell ?? "")) && new Set(cells).size === cells.length;
+
+/** A region may be called "centre" or "sub" too, but its values are not whole numbers. */
+const isGroupCodes = ({ name, cells }: Column) =>
+  namesGroups(name) && cells.every((cell) => /^\d*(?:\.0+)?$/.test(cell ?? ""));
 
 export interface FeatureWishes {
   /** Columns of the model. As features they would correlate with themselves. */
@@ -45,7 +50,8 @@ function chooseColumns(
 
   const namesOf = (some: Column[]) => some.map((column) => column.name);
   leaveOut(namesOf(columns.filter(isRowNumbers)), "row-numbers", "because they number the rows");
-  const offered = namesOf(columns.filter((column) => !isRowNumbers(column)));
+  leaveOut(namesOf(columns.filter(isGroupCodes)), "group-columns", "because their numbers name groups");
+  const offered = namesOf(columns.filter((column) => !isRowNumbers(column) && !isGroupCodes(column)));
   const { picked, setAside } = pickNames(offered, patterns, (name) => WHOLE_BRAIN.test(name));
   leaveOut(setAside, "whole-brain-columns", "because they sum up the whole brain (name one in --features to add it)");
   const modelled = new Set(wishes.needs?.flatMap((name) => columnsNamed(table, name)));

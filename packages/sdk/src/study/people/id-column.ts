@@ -17,8 +17,11 @@ const idNames = [
 const freeSurferCorner =
   /^(?:measure:|[lr]h\.[\w.]+\.(?:area|volume|thickness|thicknessstd|meancurv|gauscurv|foldind|curvind)$)/i;
 
-const bare = (name: string): string => fold(name).replace(/[^\p{L}\d]/gu, "");
-export const isIdName = (name: string): boolean => idNames.some((pattern) => pattern.test(bare(name)));
+export const bareName = (name: string): string => fold(name).replace(/[^\p{L}\d]/gu, "");
+export const isIdName = (name: string): boolean => idNames.some((pattern) => pattern.test(bareName(name)));
+/** The others may number scans or studies, or tell patients from controls. */
+export const isPersonName = (name: string): boolean =>
+  isIdName(name) && !/^(?:patient|[ps]?id|(?:record|study|scan|case)id)$/.test(bareName(name));
 
 const presentIn = ({ cells }: Column): string[] => cells.filter((cell) => cell !== null);
 const sameIds = (a: Column, b: Column): boolean =>
@@ -39,7 +42,7 @@ function looksLikeIds(column: Column): boolean {
 export function guessIdColumn(table: Table): Column | undefined {
   const { columns } = table;
   if (freeSurferCorner.test(columns[0].name)) return columns[0];
-  const bareNames = columns.map(({ name }) => bare(name));
+  const bareNames = columns.map(({ name }) => bareName(name));
   for (const pattern of idNames) {
     const named = columns.filter((column, i) => pattern.test(bareNames[i]) && presentIn(column).length);
     if (named.every((column) => column === named[0] || sameIds(column, named[0])) && named.length) return named[0];

@@ -1,10 +1,10 @@
 // Maps that are analysed but deserve a look.
 
-import { type Rows, valuesOf } from "../../engine/rows.js";
+import type { Rows } from "../../engine/rows.js";
 import type { Warning } from "../../errors.js";
 import { medianOf } from "../../stats/sorted.js";
 import { listOf } from "../../wording.js";
-import { areEqual } from "../runs.js";
+import { equalGroups, equalRows, FEWEST_VALUES } from "../copies.js";
 import type { NamedMap } from "./collection.js";
 
 /** In standard deviations, estimated from the median absolute deviation. */
@@ -13,8 +13,6 @@ const FAR = 4;
 const UNUSUAL_SPREAD = 2;
 /** With fewer people the typical map is too poorly known. */
 const FEWEST_PEOPLE = 10;
-/** With fewer values, two people can agree by chance. */
-const FEWEST_VALUES = 10;
 
 export interface MapFlag {
   code: "empty-map" | "duplicate-maps" | "outlying-map";
@@ -29,24 +27,6 @@ function farFromTheRest(values: Float64Array, least: number): boolean[] {
   return Array.from(distances, (distance) => distance > limit);
 }
 
-/** Groups of people whose arrays are equal, looked for among those with the same key. */
-function equalGroups(
-  count: number,
-  arrayOf: (person: number) => ArrayLike<number>,
-  keyOf: (person: number) => string | undefined,
-): number[][] {
-  const byKey = new Map<string, number[][]>();
-  for (let person = 0; person < count; person++) {
-    const key = keyOf(person);
-    if (key === undefined) continue;
-    const groups = byKey.get(key) ?? [];
-    const group = groups.find(([first]) => areEqual(arrayOf(first), arrayOf(person)));
-    if (group) group.push(person);
-    else byKey.set(key, [...groups, [person]]);
-  }
-  return [...byKey.values()].flat().filter((group) => group.length > 1);
-}
-
 const duplicates = (groups: number[][]) => groups.map((people): MapFlag => ({ code: "duplicate-maps", people }));
 const flagAll = (code: MapFlag["code"], flagged: boolean[]): MapFlag[] =>
   flagged.includes(true) ? [{ code, people: flagged.flatMap((is, person) => (is ? [person] : [])) }] : [];
@@ -59,7 +39,7 @@ export function flagBinaryMaps(maps: readonly NamedMap[]): MapFlag[] {
   const isEmpty = maps.map((map) => map.extent === 0);
   return [
     ...flagAll("empty-map", isEmpty),
-    ...duplicates(equalGroups(maps.length, (person) => maps[person].runs, keyOf)),
+    ...duplicates(equalGroups(maps.keys(), (person) => maps[person].runs, keyOf)),
   ];
 }
 
@@ -67,11 +47,7 @@ export function flagBinaryMaps(maps: readonly NamedMap[]): MapFlag[] {
 export function flagRows(rows: Rows, measured: number, means: Float64Array, spreads: Float64Array): MapFlag[] {
   if (measured < FEWEST_VALUES) return [];
   const isEmpty = rows.map((_, person) => means[person] === 0 && spreads[person] === 0);
-  const keyOf = (person: number) => (isEmpty[person] ? undefined : `${means[person]} ${spreads[person]}`);
-  const flags = [
-    ...flagAll("empty-map", isEmpty),
-    ...duplicates(equalGroups(rows.length, (person) => valuesOf(rows[person]), keyOf)),
-  ];
+  const flags = [...flagAll("empty-map", isEmpty), ...duplicates(equalRows(rows, means))];
   if (rows.length < FEWEST_PEOPLE) return flags;
   // A shift that is small beside the map's own spread is harmless, however alike the other means are.
   const byMean = farFromTheRest(means, 0.1 * medianOf(spreads));

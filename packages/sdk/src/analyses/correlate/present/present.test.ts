@@ -132,7 +132,7 @@ test("the methods say how the files were read", async () => {
     ...result,
     settings: { ...result.settings, smooth: 6, where: "age > 18", minPeople: 10 },
   });
-  expect(methods).toMatch(/40 people with age > 18\..*non-zero in at least 10 people\..*kernel of 6 mm/);
+  expect(methods).toMatch(/20 families with age > 18\..*non-zero in at least 10 people\..*kernel of 6 mm/);
 });
 
 test("no side is claimed when the files record none", async () => {

@@ -1,6 +1,7 @@
 // Which samples depend on each other. Folds keep them together, and null draws keep their dependence.
 
 import { groupPositions, type Structure, structureOf } from "../../../design/structure.js";
+import { repeats } from "../../../design/unnamed.js";
 import { InputError, type Warning, warningsOf } from "../../../errors.js";
 import type { Table } from "../../../formats/table.js";
 import {
@@ -14,7 +15,11 @@ import { sharedArray } from "../../../memory.js";
 import { randomAt, shuffle } from "../../../resampling/random.js";
 import { orderAt, shuffleCount } from "../../../resampling/shuffles.js";
 import type { Vector } from "../../../stats/linear.js";
-import { countOf } from "../../../wording.js";
+import { copiesIn } from "../../../study/copies.js";
+import { runColumnOf } from "../../../study/people/group-names.js";
+import { isPersonName } from "../../../study/people/id-column.js";
+import type { Study } from "../../../study/study.js";
+import { countOf, listOf } from "../../../wording.js";
 
 export type Unit = "sample" | "run" | "person" | "family";
 export type Scheme = "samples" | "groups" | "swap" | "shift";
@@ -50,13 +55,13 @@ const levelCount = (table: Table, name: string) => {
 /** A table of trials that names its runs and people is grouped by them, since forgetting to would leak. */
 export function groupColumnsOf(table: Table, given: GroupColumns): GroupColumns {
   const filled = (name: string) => columnsNamed(table, name)[0]?.cells.filter((cell) => cell !== null).length ?? 0;
-  const repeats = (name: string) => levelCount(table, name) > 1 && levelCount(table, name) < filled(name);
-  const people = ["participant_id", "subject"];
-  const subject = given.subject ?? people.find(repeats);
-  const onePerPerson = !subject && people.some((name) => levelCount(table, name) === table.rowCount);
+  const people = table.columns.filter(({ name }) => isPersonName(name));
+  const subject = given.subject ?? people.find(repeats)?.name;
+  const onePerPerson = !subject && people.some(({ name }) => levelCount(table, name) === table.rowCount);
+  const runs = runColumnOf(table);
   // Trials of a single run are no more independent for that, and sessions may tell runs of one name apart.
-  const hasRuns = repeats("run") || (filled("run") > 0 && filled("onset") + filled("map_id") > 0);
-  const run = given.run ?? (!onePerPerson && hasRuns ? "run" : undefined);
+  const hasRuns = runs && (repeats(runs) || (filled(runs.name) > 0 && filled("onset") + filled("map_id") > 0));
+  const run = given.run ?? (!onePerPerson && hasRuns ? runs.name : undefined);
   return { run, subject, family: given.family, familyType: given.familyType, site: given.site };
 }
 
@@ -127,12 +132,26 @@ function amongPeople(people: number[][], table: Table, columns: GroupColumns) {
   };
 }
 
-export function groupingOf(table: Table, columns: GroupColumns, target: Vector): Grouping {
+/** Runs and people cannot be joined as families are, since their draws follow their own sequences. */
+function refuseCopiesAcross(units: number[][], unit: Unit, study: Study): void {
+  const unitOf = new Map(units.flatMap((members, at) => members.map((sample) => [sample, at] as const)));
+  const split = copiesIn(study).find((group) => group.some((sample) => unitOf.get(sample) !== unitOf.get(group[0])));
+  if (!split) return;
+  const ids = split.map((sample) => study.ids[sample]);
+  throw new InputError("duplicate-maps", {
+    culprit: ids[1],
+    problem: `The samples ${listOf(ids, 4)} have identical maps but not the same ${unit}, so a decoder would be tested on what it was trained on.`,
+    fix: "Replace the copy with the right map, or leave it out with --where.",
+  });
+}
+
+export function groupingOf(study: Study, columns: GroupColumns, target: Vector): Grouping {
+  const { table } = study;
   const { run, subject, family } = columns;
-  const base = structureOf(table, columns);
+  const base = structureOf(table, columns, run || subject ? [] : copiesIn(study));
   if (!run && !subject) {
     const order = (seed: number, draw: number) => orderAt(base, seed, draw);
-    const unit = family ? "family" : "sample";
+    const unit = family || base.units.length < base.people ? "family" : "sample";
     return { columns, unit, structure: base, scheme: "samples", sameOrder: false, distinct: shuffleCount(base), order };
   }
   const people = nested(table, [subject]);
@@ -140,6 +159,7 @@ export function groupingOf(table: Table, columns: GroupColumns, target: Vector):
   const samples = table.rowCount;
   const unit = family ? "family" : people.length > 1 || !run ? "person" : "run";
   const units = unit === "family" ? familiesOf(base, people) : unit === "person" ? people : sequences;
+  refuseCopiesAcross(units, unit, study);
   const shared = { columns, unit, structure: { ...base, units, unit }, sameOrder: false } as const;
   const isLevel = (blocks: number[][]) => blocks.every((block) => block.every((i) => target[i] === target[block[0]]));
   if (isLevel(people)) return { ...shared, scheme: "groups", ...amongPeople(people, table, columns) };

@@ -3,6 +3,7 @@
 import { codeTerm } from "../../../design/coding.js";
 import { completeCases } from "../../../design/design.js";
 import { hypothesesOf } from "../../../design/terms.js";
+import { findGroups } from "../../../design/unnamed.js";
 import { inputError } from "../../../errors.js";
 import { categoryOf, findColumn, variableOf } from "../../../formats/tables/columns.js";
 import { badOption, type Settings } from "../../../registry/options.js";
@@ -92,8 +93,16 @@ function checkSeparable(target: Vector, classes: number, basis: Vector[], name: 
   throw inputError("collinear-design", name, problem, "Leave the covariate or the site out.");
 }
 
-export function setUp(given: Study, settings: Given, narrow: (study: Study) => Pick<Problem, "rows" | "global">) {
-  const study = completeCases(given, neededBy(settings));
+function withGroups(given: Study, asked: Given) {
+  const complete = completeCases(given, neededBy(asked));
+  const { subject } = groupColumnsOf(complete.table, asked);
+  const { study, groups } = findGroups(complete, { ...asked, subject, score: [asked.target] });
+  const settings = { ...asked, ...groups };
+  return { study: completeCases(study, neededBy(settings)), settings };
+}
+
+export function setUp(given: Study, asked: Given, narrow: (study: Study) => Pick<Problem, "rows" | "global">) {
+  const { study, settings } = withGroups(given, asked);
   const { table } = study;
   const { rows, global } = narrow(study);
   checkSize(rows.length, rows[0]?.length ?? 0, settings.model);
@@ -106,7 +115,7 @@ export function setUp(given: Study, settings: Given, narrow: (study: Study) => P
   const basis = orthonormalise(covariates);
   checkSeparable(target, classes, basis, name);
 
-  const grouping = groupingOf(table, groupColumnsOf(table, settings), target);
+  const grouping = groupingOf(study, groupColumnsOf(table, settings), target);
   const { structure, unit } = grouping;
   const unitOf = new Int32Array(rows.length);
   for (const [at, members] of structure.units.entries()) for (const sample of members) unitOf[sample] = at;

@@ -25,6 +25,12 @@ function tuningOf({
   return `The penalty ${PENALTY_NAMES[model]} was chosen by ${inner} within each training share.`;
 }
 
+function keptWhole({ groups: { unit, count }, settings }: DecodeResult): string {
+  if (unit === "sample") return "";
+  if (unit === "family" && !settings.family) return ", that kept identical maps together";
+  return `, that kept each of the ${formatCount(count)} ${UNITS[unit]} whole`;
+}
+
 export function methodsOf(result: DecodeResult) {
   const { settings, covariates, groups, classes, searchlight, regions } = result;
   const steps = [
@@ -35,7 +41,7 @@ export function methodsOf(result: DecodeResult) {
   const methods = [
     sentences(
       `We predicted ${result.target} from ${featuresOf(result, result.features)} in ${countOf(result.samples, "sample")} with ${MODEL_NAMES[settings.model]}.`,
-      `Cross-validation used ${result.foldCount} folds${settings.repeats > 1 ? `, repeated ${settings.repeats} times` : ""}${groups.unit === "sample" ? "" : `, that kept each of the ${formatCount(groups.count)} ${UNITS[groups.unit]} whole`}.`,
+      `Cross-validation used ${result.foldCount} folds${settings.repeats > 1 ? `, repeated ${settings.repeats} times` : ""}${keptWhole(result)}.`,
       steps.length && `The ${listOf(steps)} used the training samples only.`,
       tuningOf(result),
       classes.length

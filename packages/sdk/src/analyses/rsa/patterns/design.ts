@@ -7,6 +7,7 @@ import type { Table } from "../../../formats/table.js";
 import { isNumber, keyOf } from "../../../formats/tables/cells.js";
 import { findColumn } from "../../../formats/tables/columns.js";
 import { badOption } from "../../../registry/options.js";
+import { runColumnOf } from "../../../study/people/group-names.js";
 import { isIdName } from "../../../study/people/id-column.js";
 import { compareIds } from "../../../study/people/ids.js";
 import { countOf, listOf } from "../../../wording.js";
@@ -32,8 +33,6 @@ export interface PatternDesign {
   noiseFrom?: RsaSettings["noiseFrom"];
 }
 
-const RUN_NAMES = ["run", "runs", "run_id", "chunk", "chunks"];
-
 const isComplete = (run: Run) => run.every((rows) => rows.length > 0);
 
 /** As the table has them if every run agrees, and otherwise sorted, which fixes an order only among numbers. */
@@ -57,9 +56,8 @@ function peopleIn(table: Table, given: Given) {
     ? findColumn(table, given.subject)
     : table.columns.find(({ name }) => isIdName(name) && !/^id$/i.test(name));
   const ids = cells(subjectColumn) ?? new Array<string>(rowCount).fill("1");
-  const [runs, sessions] = [columnOf(table, given.run, RUN_NAMES), columnOf(table, undefined, ["session", "ses"])].map(
-    cells,
-  );
+  const runs = cells(given.run ? findColumn(table, given.run) : runColumnOf(table));
+  const sessions = cells(columnOf(table, undefined, ["session", "ses"]));
   const named = cells(conditionColumn(table, given.condition));
   const runKeys = ids.map((id, row) => [id, sessions?.[row], runs?.[row]].map((cell) => keyOf(cell ?? "")).join("\n"));
   const byRun = groupPositions(runKeys);
