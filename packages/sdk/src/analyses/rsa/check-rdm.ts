@@ -2,7 +2,11 @@
 import { inputError, type Warning } from "../../errors.js";
 import { edgeLayout, edgesOfSquare } from "../../study/opening/edges.js";
 import { countOf } from "../../wording.js";
+import { likenessOf } from "./likeness.js";
 import { checkConditionCount, conditionsOf, type Pairs, pairCount, pairIndex, pairsFrom, type Rdm } from "./rdm.js";
+import type { Given } from "./result.js";
+
+type Flag = "rdm" | "model";
 
 const between = ({ labels }: Rdm, row: number, column: number) =>
   labels ? `${labels[row]} and ${labels[column]}` : `conditions ${row + 1} and ${column + 1}`;
@@ -53,8 +57,34 @@ function peaksOnDiagonal(pairs: Pairs, diagonal: number[]): boolean {
   return below > 3 * above;
 }
 
+/** Without a diagonal, a condition is taken to be as like itself as a correlation, or the likest pair, can be. */
+function distancesOf(similarities: Pairs, diagonal: number[]): Pairs {
+  const hasDiagonal = diagonal.length > 0 && diagonal.every((value) => Number.isFinite(value) && value !== 0);
+  const most = similarities.reduce((a, b) => Math.max(a, b), 1);
+  const selves = (row: number, column: number) => (hasDiagonal ? (diagonal[row] + diagonal[column]) / 2 : most);
+  return pairsFrom(
+    conditionsOf(similarities.length),
+    (row, column) => selves(row, column) - similarities[pairIndex(row, column)],
+  );
+}
+
+/** Data come as many noisy matrices, so it takes more to doubt one. */
+const SURE_LIKENESS = { rdm: 4.5, model: 3 };
+
+function refuseSimilarities(name: string, flag: Flag, pairs: Pairs, diagonal: number[], isDeclared: boolean): void {
+  const fix = `Give --similarity ${flag}, or turn it into distances, such as 1 − r.`;
+  if (peaksOnDiagonal(pairs, diagonal)) {
+    const problem = `${name} holds similarities, not distances: its largest values are on the diagonal.`;
+    throw inputError("similarities", name, problem, fix);
+  }
+  const looksRight = diagonal.includes(0) && pairs.every((value) => value >= 0);
+  if (isDeclared || looksRight || likenessOf(pairs) < SURE_LIKENESS[flag]) return;
+  const problem = `${name} seems to hold similarities, not distances: conditions with a high value between them relate alike to the rest.`;
+  throw inputError("similarities", name, problem, `${fix} If they are distances, give --similarity none.`);
+}
+
 /** Checks a matrix, and gives its distances. `flag` is the input that it came by. */
-export function pairsOf(rdm: Rdm, flag: "rdm" | "model", isSimilarity: boolean, warnings: Warning[]) {
+export function pairsOf(rdm: Rdm, flag: Flag, given: Given, warnings: Warning[]) {
   const { name, values, labels } = rdm;
   const rows = typeof values[0] === "object" ? (values as readonly ArrayLike<number>[]) : undefined;
   const pairs = rows ? fromSquare(rdm, rows) : fromCondensed(rdm, values as ArrayLike<number>);
@@ -70,21 +100,9 @@ export function pairsOf(rdm: Rdm, flag: "rdm" | "model", isSimilarity: boolean, 
     throw inputError("missing-distance", name, problem, "Fill it in, or leave that condition out of the matrices.");
   }
   const diagonal = rows?.map((row, at) => row[at]) ?? [];
-  const hasDiagonal = diagonal.length > 0 && diagonal.every((value) => Number.isFinite(value) && value !== 0);
-  if (isSimilarity) {
-    const selves = (row: number, column: number) => (hasDiagonal ? (diagonal[row] + diagonal[column]) / 2 : 1);
-    const distances = pairsFrom(conditions, (row, column) => selves(row, column) - pairs[pairIndex(row, column)]);
-    return { name, conditions, labels, pairs: distances };
-  }
-  if (peaksOnDiagonal(pairs, diagonal)) {
-    const problem = `${name} holds similarities, not distances: its largest values are on the diagonal.`;
-    throw inputError(
-      "similarities",
-      name,
-      problem,
-      `Give --similarity ${flag}, or turn it into distances, such as 1 − r.`,
-    );
-  }
+  if (given.similarity?.includes(flag)) return { name, conditions, labels, pairs: distancesOf(pairs, diagonal) };
+  const isDeclared = given.similarity?.includes("none") || (flag === "rdm" ? given.distance : given.modelDistance);
+  refuseSimilarities(name, flag, pairs, diagonal, Boolean(isDeclared));
   const negatives = pairs.reduce((count, value) => count + Number(value < 0), 0);
   if (negatives && pairs.every((value) => Math.abs(value) <= 1)) {
     warnings.push({

@@ -84,9 +84,9 @@ export const rsaOptions = {
   similarity: {
     kind: "choice",
     list: true,
-    choices: ["rdm", "model"],
+    choices: ["rdm", "model", "none"],
     advanced: true,
-    description: "The matrices that hold similarities, to be turned into distances",
+    description: "The matrices that hold similarities, to be turned into distances; none vouches for the rest",
   },
   alpha,
   clusterP,

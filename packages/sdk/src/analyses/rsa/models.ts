@@ -63,7 +63,7 @@ function fromPoints(kernel: Kernel, name: string, points: Float64Array[], distan
 function modelOf(kernel: Kernel, input: ModelInput, wanted: Conditions, given: Given, warnings: Warning[]): Model {
   const { name, labels } = input;
   if ("values" in input) {
-    const matrix = pairsOf(input, "model", Boolean(given.similarity?.includes("model")), warnings);
+    const matrix = pairsOf(input, "model", given, warnings);
     const pairs = reordered(matrix.pairs, orderIn(wanted, matrix, warnings));
     return { name, kind: "matrix", pairs, distance: given.modelDistance };
   }

@@ -28,7 +28,7 @@ const MOST_DISTANCES = 2 ** 28;
 export function fromMatrices(rdms: readonly Rdm[], given: Given, warnings: Warning[]) {
   if (!rdms.length) throw inputError("missing-option", "--rdm", "There are no matrices.", "Give at least one.");
   const notes: Warning[] = [];
-  const matrices = rdms.map((rdm) => pairsOf(rdm, "rdm", Boolean(given.similarity?.includes("rdm")), notes));
+  const matrices = rdms.map((rdm) => pairsOf(rdm, "rdm", given, notes));
   const { name, labels, conditions: count } = matrices.find((matrix) => matrix.labels) ?? matrices[0];
   const conditions: Conditions = chosenOf({ name, labels, conditions: count }, given.conditions);
   checkConditionCount(conditions.name, conditions.conditions);

@@ -167,3 +167,19 @@ test("bad matrices are refused by their cause", async () => {
   await expect(fit([similarities], [good])).rejects.toThrow(/similarities.*--similarity rdm/);
   expect((await fit([similarities], [good], { similarity: "rdm" })).models[0].r).toBeCloseTo(1, 5);
 });
+
+test("similarities without a diagonal are told by their triples", async () => {
+  const good = matrix("good", 1, 16);
+  const vectorOf = (bend) => good.values.flatMap((row, i) => row.slice(i + 1).map(bend));
+  const ratings = { name: "ratings", values: vectorOf((value) => 9 - value) };
+  await expect(fit([ratings], [good])).rejects.toThrow(/seems to hold similarities.*--similarity rdm/);
+  await expect(fit([good], [ratings])).rejects.toThrow(/--similarity model.*--similarity none/);
+  expect((await fit([ratings], [good], { similarity: "rdm", method: "cosine" })).models[0].r).toBeGreaterThan(0.95);
+  expect((await fit([good], [ratings], { similarity: "none" })).models[0].r).toBeCloseTo(-1, 5);
+  expect((await fit([good], [{ name: "distances", values: vectorOf((value) => value) }])).models[0].r).toBeCloseTo(
+    1,
+    5,
+  );
+  const noise = normals(2, 200, 120).map((values, at) => ({ name: `sub-${at}`, values }));
+  expect((await fit(noise, [good])).subjects).toBe(200);
+});
