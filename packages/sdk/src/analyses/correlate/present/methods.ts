@@ -2,6 +2,7 @@ import { withReferences } from "../../../references.js";
 import type { Settings } from "../../../registry/options.js";
 import type { Presentation } from "../../../report/presentation.js";
 import { heldOutIntervalMethod } from "../../../stats/held-out/wording.js";
+import { withoutIds } from "../../../study/people/where-words.js";
 import type { studyOptions } from "../../../study/specs.js";
 import { countOf, formatCount, formatR, listOf, people, sentences } from "../../../wording.js";
 import type { CorrelateResult } from "../result.js";
@@ -29,7 +30,7 @@ type Reading = Partial<Settings<typeof studyOptions>>;
 
 function sample(result: CorrelateResult): string {
   const { dropped, timing } = result;
-  const { minPeople, smooth, where, features } = result.settings as Reading;
+  const { minPeople, smooth, where, features, id } = result.settings as Reading;
   const reasons = droppedByReason(result).map(([reason, ids]) => `${reason}, n = ${formatCount(ids.length)}`);
   const covered = sentences(
     featureCount(result, result.features),
@@ -38,7 +39,7 @@ function sample(result: CorrelateResult): string {
     minPeople && `that were non-zero in at least ${people(minPeople)}`,
   );
   return sentences(
-    `We analysed ${sampleOf(result)}${where ? ` with ${where}` : ""}${dropped.length ? `, after excluding ${formatCount(dropped.length)} (${reasons.join("; ")})` : ""}.`,
+    `We analysed ${sampleOf(result)}${where ? ` with ${withoutIds(where, id)}` : ""}${dropped.length ? `, after excluding ${formatCount(dropped.length)} (${reasons.join("; ")})` : ""}.`,
     `The analysis covered ${covered}.`,
     timing.paths?.paired?.length && "Each person's second map was subtracted from their first.",
     smooth && `Maps were smoothed within the mask by a Gaussian kernel of ${smooth} mm full width at half maximum.`,
