@@ -127,6 +127,29 @@ describe("tables of scores", () => {
     expect(byRows.hierarchical).toBeUndefined();
   });
 
+  test.each([[["q2"]], [["q3", "q4"]]])(
+    "items %j that run the other way are refused until they are named",
+    async (turned) => {
+      const { normal } = randomAt(1, "items", 0);
+      const names = ["q1", "q2", "q3", "q4"];
+      const answers = Array.from({ length: 40 }, normal).map((trait) => names.map(() => trait + normal()));
+      const tableOf = (some) => [
+        csv("items.csv", [
+          ["id", ...names],
+          ...answers.map((row, id) => [id, ...row.map((value, at) => (some.includes(names[at]) ? 6 - value : value))]),
+        ]),
+      ];
+      const [table, items] = [tableOf(turned), "q*"];
+      await expect(run({ table }, { items })).rejects.toThrow(`--reverse "${turned}"`);
+      const { r } = (await run({ table: tableOf([]) }, { items })).internalConsistency;
+      const named = await run({ table }, { items, reverse: turned });
+      expect([named.internalConsistency.r, named.warnings]).toEqual([expect.closeTo(r, 9), []]);
+      const asIs = await run({ table }, { items, reverse: "none" });
+      expect(asIs.internalConsistency.r).toBeLessThan(r - 0.3);
+      expect(asIs.warnings).toMatchObject([{ code: "reversed-items" }]);
+    },
+  );
+
   test("items give Cronbach's alpha", async () => {
     const variance = (values: number[]) =>
       values.reduce((sum, y) => sum + y * y, 0) - values.reduce((a, b) => a + b) ** 2 / 6;

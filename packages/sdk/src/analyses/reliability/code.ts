@@ -30,7 +30,7 @@ function kindOf(sources: Given, settings: Chosen) {
     trials: FOR_TRIALS,
     maps: FOR_MAPS,
     columns: ["columns"],
-    items: ["items"],
+    items: ["items", "reverse"],
     scans: FOR_SCANS,
   });
   const [first, second] = kinds.flatMap(([kind, names]) => {

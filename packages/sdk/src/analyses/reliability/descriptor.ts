@@ -50,6 +50,12 @@ export const reliabilityOptions = {
   score: { kind: "column", description: "A score per person to correlate with the effect, free of trial noise" },
   columns: { kind: "column", list: true, description: "For a row per person: the score's column in each session" },
   items: { kind: "column", list: true, description: "For a row per person: the items of one scale" },
+  reverse: {
+    kind: "text",
+    list: true,
+    placeholder: "ITEM,…",
+    description: "The items that are worded the other way, or none",
+  },
   ...trialOptions,
   ...readingOptions,
   where: { ...studyOptions.where, description: 'Keep some trials or people, such as "correct = 1 and rt < 1.5"' },

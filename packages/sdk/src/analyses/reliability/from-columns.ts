@@ -1,18 +1,19 @@
 // Tables with one row per person, and a column for each session or for each item of a scale.
 
 import { positionsOf } from "../../collections.js";
-import { InputError, type Warning } from "../../errors.js";
+import { InputError } from "../../errors.js";
 import type { Source } from "../../formats/source.js";
+import type { Column, Table } from "../../formats/table.js";
 import { quoted } from "../../formats/tables/cells.js";
 import { findColumn, lackOf, numbersOf, selectRows } from "../../formats/tables/columns.js";
 import { badOption } from "../../registry/options.js";
 import { type Outcome, startResult } from "../../registry/result.js";
-import { centred, dot } from "../../stats/linear.js";
 import { compareIds } from "../../study/people/ids.js";
 import { readPeople } from "../../study/people/people.js";
 import type { RollCall } from "../../study/roll-call.js";
 import { countOf, listOf } from "../../wording.js";
 import { completeColumns, FEWEST_PEOPLE, intraclassIfDefined } from "./icc.js";
+import { checkKeying } from "./keying.js";
 import { regionsArtefact } from "./outputs.js";
 import type { Measure, ReliabilityResult, ReliabilitySettings } from "./result.js";
 import { tooFewPeople } from "./trials/arrange.js";
@@ -21,16 +22,6 @@ import { reliabilityOfSum } from "./trials/within-session.js";
 
 const sumOf = (columns: readonly number[][]): Float64Array =>
   Float64Array.from(columns[0], (_, person) => columns.reduce((sum, column) => sum + column[person], 0));
-
-function reversedItems(names: readonly string[], items: readonly number[][]): Warning[] {
-  const total = sumOf(items);
-  const against = names.filter((_, at) => {
-    const item = centred(Float64Array.from(items[at]));
-    return dot(item, total) < dot(item, item);
-  });
-  const message = `People who are high on ${listOf(against.map(quoted))} are low on the other items. Reverse the scoring of any that are worded the other way.`;
-  return against.length ? [{ code: "reversed-items", message }] : [];
-}
 
 function scaleOf(items: readonly number[][]): Partial<Measure> {
   const half = (parity: number) => {
@@ -65,13 +56,19 @@ export async function rollCallOfColumns(sources: readonly Source[], settings: Re
   return { matched: ids.map((id) => ({ id, map })), dropped, warnings };
 }
 
+const reversedAmong = (items: Table, wanted: readonly string[] = []): Column[] =>
+  !wanted.length || wanted.join().toLowerCase() === "none" ? [] : columnsPicked(items, wanted);
+
 export async function reliabilityOfColumns(
   sources: readonly Source[],
   settings: ReliabilitySettings,
 ): Promise<Outcome<ReliabilityResult>> {
   const { areItems, table, columns, names, dropped, warnings: ofTable } = await readColumns(sources, settings);
   const finish = startResult("reliability");
-  const points = completeColumns(columns.map((column) => numbersOf(column, table)));
+  const reversed = reversedAmong({ ...table, name: "--items", columns }, settings.reverse);
+  const points = completeColumns(
+    columns.map((column) => numbersOf(column, table).map((value) => (reversed.includes(column) ? -value : value))),
+  );
   const subjects = points[0].length;
   if (subjects < FEWEST_PEOPLE) throw tooFewPeople(subjects, areItems ? 1 : names.length, dropped);
   const icc = intraclassIfDefined(points);
@@ -80,14 +77,14 @@ export async function reliabilityOfColumns(
     throw new InputError("no-variation", { culprit: names[0], problem, fix: "Choose columns in which people differ." });
   }
   const measure: Measure = { name: listOf(names, 3), subjects, ...(areItems ? scaleOf(points) : { icc, points }) };
-  const warnings = [...ofTable, ...(areItems ? reversedItems(names, points) : [])];
+  const warnings = [...ofTable, ...(areItems ? checkKeying(names, points, Boolean(settings.reverse?.length)) : [])];
   return {
     result: {
       source: areItems ? "items" : "scores",
       sessions: areItems ? ["1"] : names,
       ...measure,
       dropped,
-      ...finish(areItems ? { items: names } : { columns: names }, warnings),
+      ...finish(areItems ? { items: names, reverse: reversed.map(({ name }) => name) } : { columns: names }, warnings),
     },
     artefacts: [regionsArtefact([measure])],
   };

@@ -15,7 +15,9 @@ import { FOR_SCANS } from "./specs.js";
 type Given = Sources<typeof reliabilityInputs>;
 type Chosen = Settings<typeof reliabilityOptions>;
 
-const FOR_OTHERS = "trials table value score test retest ids smooth features minPeople columns items".split(" ");
+const FOR_OTHERS = "trials table value score test retest ids smooth features minPeople columns items reverse".split(
+  " ",
+);
 
 async function readPatterns(sources: Given, settings: Chosen, context: RunContext) {
   const { patterns = [] } = sources;

@@ -1,7 +1,8 @@
 import { those } from "../../../collections.js";
 import { withReferences } from "../../../references.js";
 import type { Presentation } from "../../../report/presentation.js";
-import { countOf, formatCount, people, sentences } from "../../../wording.js";
+import { withoutIds } from "../../../study/people/where-words.js";
+import { countOf, formatCount, listOf, people, sentences } from "../../../wording.js";
 import { warmUpFor } from "../model/chains.js";
 import { LARGEST_RHAT, SMALLEST_ESS } from "../model/sample.js";
 import type { Posterior, ReliabilityResult } from "../result.js";
@@ -12,7 +13,7 @@ function dataParagraph(result: ReliabilityResult): string {
   const measures = regions ?? [result];
   return sentences(
     `Reliability was assessed with truer ${result.version} in ${people(subjects)}${sessions.length > 1 ? ` over ${countOf(sessions.length, "session")}` : ""}.`,
-    settings.where && `Only rows with ${settings.where} were kept.`,
+    settings.where && `Only rows with ${withoutIds(settings.where, settings.subject)} were kept.`,
     dropped.length && `A further ${formatCount(dropped.length)} had incomplete data.`,
     trials &&
       `Each person's score${regions ? ` in each of ${name}` : ""} was ${measureName(result)}${contrast ? ", a difference of means" : ""}, from ${trialsEach(result)} trials per session on average.`,
@@ -21,6 +22,7 @@ function dataParagraph(result: ReliabilityResult): string {
       `Test-retest reliability was the two-way consistency intraclass correlation of a single session, ICC(3,1) (Shrout & Fleiss, 1979), with its 95% interval from the F distribution (McGraw & Wong, 1996)${maps ? `, at each of ${name}${regions ? " and for the mean of each region" : ""}` : ""}.`,
     source === "items" &&
       `Internal consistency was the alpha of ${countOf(settings.items?.length ?? 0, "item")} (Cronbach, 1951), with its interval from the F distribution.`,
+    settings.reverse?.length && `Scoring was reversed for ${listOf(settings.reverse, Number.POSITIVE_INFINITY)}.`,
     source === "trials" &&
       `Internal consistency${icc ? " in the first session" : ""} was one minus the ratio of the mean squared standard error of a score to the variance of the scores.`,
     measures.some(({ splitHalf }) => splitHalf) &&
