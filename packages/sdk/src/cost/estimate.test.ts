@@ -43,6 +43,11 @@ test("the size of a study comes from two of its files", async () => {
   expect(read.size).toBe(2);
 });
 
+test("binary maps are costed as they are held, at a bit for each value", async () => {
+  const maps = study.maps.map(({ name }) => image(name, inBrain));
+  expect((await correlating({ ...study, maps })).valueBytes).toBe(Math.ceil((N * BRAIN) / 8));
+});
+
 test("masks, stacks, arrays and tables of features are sized too", async () => {
   const half = (x, y, z) => inBrain(x, y, z) * Number(x > 0);
   const masked = await correlating({ ...study, mask: [image("mask.nii", half)] });

@@ -24,7 +24,7 @@ export const tileBytes = (people: number, features: number): number =>
 export function mapsDemand(survey: Survey, { smooth }: StudySettings): Demand {
   const { count, features, input, held, work } = survey;
   const binary = survey.binary && !smooth;
-  const values = count * features * (binary ? 1 : 4);
+  const values = count * features * (binary ? 1 / 8 : 4);
   return {
     input,
     values,
