@@ -26,6 +26,12 @@ test("a dry run writes nothing, its least budget stores the maps, and cache clea
   expect([jsonOf("cache clear").removed.studies, jsonOf("cache").bytes]).toEqual([1, 0]);
 });
 
+test("the result's timing holds the budget", () => {
+  enterScratch();
+  writeStudy();
+  expect(jsonOf(`${CORRELATE} --memory 500MB`).timing.budgetBytes).toBe(500 * 2 ** 20);
+});
+
 test.runIf(process.platform === "linux")("it runs where ulimit -v leaves no room for guarded memories", () => {
   enterScratch();
   writeStudy();

@@ -11,6 +11,7 @@ import { addressPlanOf } from "./address-space.js";
 import type { Job, JobContext } from "./job.js";
 import type { Ledger } from "./ledger.js";
 import { defaultBudgetOf, RUNTIME_BYTES, thisHost } from "./machine.js";
+import type { Started } from "./work/kept-run.js";
 
 /** A shorter run is over before its estimate has been read. */
 const LONG_SECONDS = 20;
@@ -87,7 +88,7 @@ export async function budgetFor(job: Job, ledger: Ledger | undefined, context: J
   if (estimate.stored || estimate.seconds > LONG_SECONDS) {
     for (const line of describeEstimate(estimate)) context.onNotice?.(line);
   }
-  const within = async <T>(own: RunContext, compute: (context: RunContext) => Promise<T>): Promise<T> => {
+  const within = async (own: RunContext, compute: Started["compute"]) => {
     if (!estimate.stored || !ledger) return compute(contextFor(estimate, own));
     const [{ DiskStore }, { cacheFolder }] = await Promise.all([
       import("./store/disk-store.js"),
@@ -98,6 +99,9 @@ export async function budgetFor(job: Job, ledger: Ledger | undefined, context: J
     own.cache?.clear();
     return compute(contextFor(estimate, { ...own, store, cache: undefined })).finally(() => store.close());
   };
-  return <T>(own: RunContext, compute: (context: RunContext) => Promise<T>) =>
-    within(own, compute).catch((error) => withAddressAdvice(error, own));
+  return async (own: RunContext, compute: Started["compute"]) => {
+    const outcome = await within(own, compute).catch((error) => withAddressAdvice(error, own));
+    outcome.result.timing.budgetBytes = estimate.budgetBytes;
+    return outcome;
+  };
 }

@@ -19,6 +19,8 @@ export interface Envelope<S = Record<string, unknown>> {
     readS: number;
     computeS: number;
     threads?: number;
+    /** The memory that the run had to keep within, if any. */
+    budgetBytes?: number;
     paths?: Record<string, string[]>;
     /** How many were merged. */
     shards?: number;

@@ -64,6 +64,7 @@ export async function runAnalysis(
   // The analysis knows the settings it derived; only here are the options for reading known too.
   result.settings = { ...settings, ...result.settings };
   result.timing.readS = Math.max(0, (performance.now() - started) / 1000 - result.timing.computeS);
+  if (offered.memory !== undefined) result.timing.budgetBytes = offered.memory;
   result.timing.paths = Object.fromEntries(
     Object.entries(sources).map(([name, files = []]) => [name, files.map((file) => file.name)]),
   );
