@@ -9,7 +9,6 @@ import type { Dashboard } from "../dashboard.js";
 import { interview } from "../interview.js";
 import { type Notice, noticeLines, noticeOf } from "../notice.js";
 import { type Hint, type Key, type Screen, type Size, topAndBottom, type View } from "../screen.js";
-import { inspection } from "../session/session.js";
 import { editInput } from "./edit-input.js";
 import { editOption } from "./edit-option.js";
 import { ResultScreen, showCommand } from "./result.js";
@@ -52,8 +51,8 @@ export class FormScreen implements Screen {
   }
 
   get #canMatch(): boolean {
-    const { inputs } = this.analysis;
-    return Boolean(inspection && this.analysis !== inspection && inputs.maps && inputs.table);
+    const { name, inputs } = this.analysis;
+    return name !== "inspect" && "table" in inputs;
   }
 
   get #rows(): Row[] {
@@ -157,10 +156,10 @@ export class FormScreen implements Screen {
   }
 
   #match(): void {
-    const { dashboard, args } = this;
+    const { dashboard, analysis, args } = this;
     work(dashboard, {
       title: "matching",
-      start: (context) => dashboard.session.match({ args }, context),
+      start: (context) => dashboard.session.match({ analysis: analysis.name, args }, context),
       done: (shown) => dashboard.open(new ResultScreen(dashboard, shown, { title: "who matched" })),
       failed: this.#refuse,
     });

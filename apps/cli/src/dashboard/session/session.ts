@@ -1,7 +1,9 @@
 // Everything that the dashboard asks of the SDK. Arguments and answers are plain data, so it can run in a worker.
-import { analyses, type InputSpec, type Presentation, type RunContext, type Warning } from "@truer/sdk";
+import type { InputSpec, Presentation, RunContext, TableBlock, Warning } from "@truer/sdk";
+import { countOf, type RollCall } from "@truer/sdk/frontend";
 import {
   type Arguments,
+  analysisNamed,
   describeColumns,
   findSources,
   inputsOf,
@@ -29,14 +31,43 @@ export interface Opened extends Shown {
 export type CallContext = Pick<RunContext, "signal" | "onProgress">;
 export type Session = ReturnType<typeof createSession>;
 
-export const inspection = analyses.find(({ name }) => name === "inspect");
-
 const shownOf = (run: Run): Shown => ({
   analysis: run.job.analysis.name,
   presentation: run.present(),
   warnings: run.result.warnings,
   background: run.background,
 });
+
+function shownOfRollCall(analysis: string, { matched, dropped, warnings }: RollCall): Shown {
+  const table = (caption: string, label: string, rows: string[][]): TableBlock => ({
+    kind: "table",
+    id: label,
+    caption,
+    columns: [{ label: "Id" }, { label }],
+    rows,
+  });
+  const blocks = [
+    table(
+      "Who would be dropped",
+      "Reason",
+      dropped.map(({ id, reason }) => [id, reason]),
+    ),
+    table(
+      "Who would be analysed",
+      "Data",
+      matched.map(({ id, map }) => [id, map]),
+    ),
+  ].filter(({ rows }) => rows.length);
+  const headline = [`${countOf(matched.length, "person", "people")} matched, and ${dropped.length} would be dropped.`];
+  const presentation = {
+    title: "Who matched",
+    headline,
+    sections: [{ title: "People", blocks }],
+    methods: [],
+    references: [],
+  };
+  return { analysis, presentation, warnings };
+}
 
 async function savedBackground(args: Arguments): Promise<Background | undefined> {
   const [source] = args.background ? await findSources(args.background as string[]) : [];
@@ -54,9 +85,14 @@ export function createSession() {
       return shownOf(run);
     },
 
-    /** Who the files and the table have in common, from as many of the arguments as `inspect` takes. */
-    async match({ args }: { args: Arguments }, context?: CallContext): Promise<Shown> {
-      if (!inspection) throw new Error("This build has no inspect analysis.");
+    /** Who the files and the table have in common. A study of one map a person is shown as `inspect` reads it. */
+    async match({ analysis, args }: { analysis: string; args: Arguments }, context?: CallContext): Promise<Shown> {
+      const { rollCall } = await analysisNamed(analysis).load();
+      if (rollCall) {
+        const { files, options } = await prepareJob(analysis, args);
+        return shownOfRollCall(analysis, await rollCall(files, options));
+      }
+      const inspection = analysisNamed("inspect");
       const taken = Object.keys({ ...inputsOf(inspection), ...inspection.options }).map((name) => [name, args[name]]);
       return shownOf(await runJob(await prepareJob(inspection, Object.fromEntries(taken)), { ...context, cache }));
     },
