@@ -1,4 +1,5 @@
 // Small made-up files, under the names that the manual's examples use.
+
 import { gzipSync } from "node:zlib";
 import { drawPeople, makeWorld, type Person } from "../../packages/sdk/src/analyses/demo/world.js";
 import { type Files, gridOf, simulateScans } from "../../packages/sdk/src/analyses/extract/testing/scans.js";
@@ -7,11 +8,11 @@ import { elementCount } from "../../packages/sdk/src/formats/layout.js";
 import { encodeNifti } from "../../packages/sdk/src/formats/nifti/write.js";
 import { workbook } from "../../packages/sdk/src/formats/tables/testing/workbook.js";
 import { randomAt } from "../../packages/sdk/src/resampling/random.js";
+import { range } from "../common/cases.js";
 import { pageNamed } from "./pages.js";
 
 type Entry = [name: string, content: Uint8Array | string];
 
-const range = (count: number) => Array.from({ length: count }, (_, index) => index);
 const drawsFor = (name: string) => randomAt(1, `manual ${name}`, 0);
 
 function table(name: string, rows: (string | number)[][]): Entry {

@@ -23,6 +23,11 @@ test.each(pages)("the links of $file lead somewhere", (page) => {
   expect(broken.map(({ href }) => href)).toEqual([]);
 });
 
+test("every column of a table has a heading, for screen readers", () => {
+  const lacksOne = (token) => token.type === "table" && token.header.some(({ text }) => !text);
+  expect(pages.filter(({ tokens }) => tokens.some(lacksOne)).map(({ file }) => file)).toEqual([]);
+});
+
 test("the index lists every page", () => {
   const listed = ["docs/README.md", ...linksOf(pageNamed("docs/README.md")).map(({ target }) => target)];
   expect(pages.map(({ file }) => file).filter((file) => !listed.includes(file))).toEqual([]);
