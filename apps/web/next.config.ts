@@ -17,6 +17,8 @@ export default {
         test: /[\\/](sdk[\\/]dist|src[\\/](run|viewer))[\\/]/,
         parser: { import: false, worker: false, url: false },
       });
+    // The SDK's worker holds the code that starts workers, so its chunk names itself. Webpack then uses the build's hash.
+    config.ignoreWarnings = [...(config.ignoreWarnings ?? []), /Circular dependency between chunks with runtime/];
     return config;
   },
 } satisfies NextConfig;

@@ -6,10 +6,10 @@ import { prepareJob, prepareMerge, runJob, runShard, submitJob } from "@truer/sd
 import { expect, test } from "vitest";
 import { encodeRecord, RecordFile } from "../../packages/sdk/src/node/work/records.js";
 import { cases } from "../common/cases.js";
-import { execute } from "../common/process.js";
+import { cli, execute } from "../common/process.js";
 import { scratchFolder } from "../common/scratch-folder.js";
 import { writeCase } from "../common/write-case.js";
-import { cli, savedIn, withFault } from "./jobs.js";
+import { savedIn, withFault } from "./jobs.js";
 
 const scratch = scratchFolder();
 const at = (...names) => join(scratch, ...names);

@@ -5,9 +5,10 @@ import { join } from "node:path";
 import { analyses, canShard, estimateJob, prepareJob, prepareMerge, runJob, runShard } from "@truer/sdk/node";
 import { describe, expect, test } from "vitest";
 import { cases } from "../common/cases.js";
+import { cli } from "../common/process.js";
 import { scratchFolder } from "../common/scratch-folder.js";
 import { writeCase } from "../common/write-case.js";
-import { cli, sha256, withFault } from "./jobs.js";
+import { sha256, withFault } from "./jobs.js";
 
 const scratch = scratchFolder();
 process.env.TRUER_CACHE = join(scratch, "cache");

@@ -2,12 +2,8 @@
 import { createHash } from "node:crypto";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { attempt, CLI } from "../common/process.js";
 
 export { wordsOf } from "../common/write-case.js";
-
-export const cli = (words: string[], place?: Parameters<typeof attempt>[2]) =>
-  attempt(process.execPath, [CLI, ...words], place);
 
 export const sha256 = (content: Uint8Array | string): string => createHash("sha256").update(content).digest("hex");
 

@@ -6,7 +6,7 @@ export interface Check {
   pass?: boolean;
 }
 
-export const figure = (value: number): string => String(Number.isInteger(value) ? value : Number(value.toPrecision(5)));
+const figure = (value: number): string => String(Number.isInteger(value) ? value : Number(value.toPrecision(5)));
 export const percent = (share: number): string => `${Number((100 * share).toFixed(2))}%`;
 
 export const within = (name: string, value: number, expected: number, tolerance: number): Check => ({

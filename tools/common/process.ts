@@ -33,6 +33,9 @@ export async function execute(program: string, args: string[], place?: Place): P
 
 export const lastLineAsJson = <T>({ stdout }: Finished): T => JSON.parse(stdout.trim().split("\n").at(-1) ?? "");
 
+/** Runs the built CLI as typed, whatever its exit status. */
+export const cli = (words: string[], place?: Place) => attempt(process.execPath, [CLI, ...words], place);
+
 /** The result that the built CLI prints with --json. */
 export async function truer<R>(...args: string[]): Promise<R> {
   return JSON.parse((await execute(process.execPath, [CLI, ...args, "--json"])).stdout);

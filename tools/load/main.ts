@@ -1,10 +1,12 @@
 // Puts `truer serve` under wrk with good, malformed and oversized requests, and watches its memory.
+
 import { once } from "node:events";
 import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { connect } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
+import { markdownTable } from "../common/markdown.js";
 import { attempt, CLI, execute, lastLineAsJson, ROOT } from "../common/process.js";
 import { startServing } from "../common/serving.js";
 import { type LoadRequest, loadRequests } from "./requests.js";
@@ -89,7 +91,10 @@ try {
     "Last third over middle third": `${growth.toFixed(2)} (at most ${MOST_GROWTH})`,
   };
   console.log(
-    ["| Figure | Value |", "|---|---|", ...Object.entries(rows).map((row) => `| ${row.join(" | ")} |`)].join("\n"),
+    markdownTable(
+      ["Figure", "Value"],
+      Object.entries(rows).map((row) => row.map(String)),
+    ),
   );
   const hasFailed = Object.keys(statuses).some((status) => Number(status) >= 500) || !statuses[200] || unanswered > 0;
   if (hasFailed || !(growth <= MOST_GROWTH)) process.exitCode = 1;

@@ -1,7 +1,6 @@
 import { resolve } from "node:path";
-import { attempt, CLI } from "../common/process.js";
 
-export { truer } from "../common/process.js";
+export { cli, truer } from "../common/process.js";
 export { scratchFolder } from "../common/scratch-folder.js";
 
 /** A path inside the data folder that TRUER_DATA names. */
@@ -10,6 +9,3 @@ export function data(...parts: string[]): string {
   if (!TRUER_DATA) throw new Error("Set TRUER_DATA to the folder of public data sets.");
   return resolve(INIT_CWD, TRUER_DATA, ...parts);
 }
-
-/** Runs the built CLI as typed, and gives its status and output whether or not it succeeds. */
-export const attemptTruer = (...args: string[]) => attempt(process.execPath, [CLI, ...args]);

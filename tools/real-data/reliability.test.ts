@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { centred, dot, unitResidual } from "../../packages/sdk/src/stats/linear.js";
-import { attemptTruer, data, truer } from "./harness.js";
+import { cli, data, truer } from "./harness.js";
 
 const expectWithin = (values: number[], expected: number[], tolerance: number) => {
   for (const [at, value] of values.entries()) expect(Math.abs(value - expected[at])).toBeLessThanOrEqual(tolerance);
@@ -94,7 +94,7 @@ describe("Bang and Fleming's (2018) single-trial betas", () => {
   });
 
   test("as the one session that it is, it says so", async () => {
-    const { status, stdout, stderr } = await attemptTruer(...flags(), "--condition", "coherence", "--value", "V5");
+    const { status, stdout, stderr } = await cli([...flags(), "--condition", "coherence", "--value", "V5"]);
     expect(status).toBe(0);
     expect(stdout + stderr).toMatch(/one session only/);
   });

@@ -5,7 +5,6 @@ import { type FalseAlarmOptions, falseAlarms, type NullStudy } from "./false-ala
 
 export { atLeast, atMost, type Check, percent, recorded, within } from "../common/checks.js";
 export { truer } from "../common/process.js";
-export { Skip } from "../common/workbench.js";
 
 export interface CheckTable {
   title: string;

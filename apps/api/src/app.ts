@@ -30,7 +30,7 @@ function wrongMethod({ req }: Context, allow: string): Response {
   return problemResponse(refusal(405, "wrong-method", { culprit: req.method, problem, fix }), { allow });
 }
 
-export function notFound({ req }: Context): Response {
+function notFound({ req }: Context): Response {
   const fix = `POST to /v1/ and one of ${analyses.map(({ name }) => name).join(", ")}. GET /reference describes them.`;
   return problemResponse(refusal(404, "not-found", { culprit: req.path, problem: "There is no such route.", fix }));
 }

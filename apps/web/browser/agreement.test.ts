@@ -20,6 +20,7 @@ test.each(cases)("$name, filled in on the form, agrees with Node to 1e-9", async
   }
   await settled(page);
   await setOptions(page, each.options);
+  if (["rsa", "reliability"].includes(each.analysis)) await page.getByText("Who matched").waitFor();
   await run(page);
   const expected = JSON.parse(JSON.stringify((await runCase(each)).result));
   expect(disagreements(await lastResult(page), expected)).toEqual([]);

@@ -1,13 +1,14 @@
 // One run, killed at 20 seeded moments and resumed each time with other threads or another memory budget.
+
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { expect, test } from "vitest";
 import { randomAt } from "../../../packages/sdk/src/resampling/random.js";
-import { CLI } from "../../common/process.js";
+import { CLI, cli } from "../../common/process.js";
 import { scratchFolder } from "../../common/scratch-folder.js";
-import { cli, savedIn } from "../jobs.js";
+import { savedIn } from "../jobs.js";
 
 const KILLS = 20;
 

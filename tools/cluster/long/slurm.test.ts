@@ -4,10 +4,10 @@ import { existsSync, mkdirSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, expect, test } from "vitest";
 import { cases } from "../../common/cases.js";
-import { execute } from "../../common/process.js";
+import { cli, execute } from "../../common/process.js";
 import { scratchFolder } from "../../common/scratch-folder.js";
 import { writeCase } from "../../common/write-case.js";
-import { cli, savedIn, withFault } from "../jobs.js";
+import { savedIn, withFault } from "../jobs.js";
 import { startSlurm, until } from "./slurm-node.js";
 
 const AWKWARD = `it's "a" $HOME \`id\` 5% %j\n#SBATCH --x`;

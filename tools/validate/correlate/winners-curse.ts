@@ -17,7 +17,7 @@ export interface Sample {
 
 const BOOTSTRAPS = 10;
 
-export const subset = ({ rows, score }: Sample, people: number[]): Sample => ({
+const subset = ({ rows, score }: Sample, people: number[]): Sample => ({
   rows: people.map((person) => rows[person]),
   score: people.map((person) => score[person]),
 });

@@ -27,6 +27,3 @@ export function squaredRdmOf(name: string, ...dimensions: number[][]): Rdm {
 
 export const fit = async (rdms: Rdm[], models: ModelInput[], options: RsaOptions = {}) =>
   (await rsa(rdms, { models, distance: "euclidean", permutations: 0, ...options }, { threads: 1 })).result;
-
-export const misses = (ci: [number, number] | null | undefined, truth: number): boolean =>
-  !ci || truth < ci[0] || truth > ci[1];

@@ -4,6 +4,7 @@ import { meanOf } from "../../../packages/sdk/src/stats/linear.js";
 import { neighboursOf } from "../../../packages/sdk/src/study/neighbours.js";
 import { fields, populationOf, worlds } from "../correlate/fields-with-effects.js";
 import { bootstrapBias, conditionalShare, type Kind, splitHalf } from "../correlate/winners-curse.js";
+import { misses } from "../misses.js";
 import { atMost, type Check, percent, recorded, type Suite } from "../suite.js";
 
 const RIVALS = ["circular", "split-half", "bootstrap", "conditional"] as const;
@@ -63,8 +64,7 @@ async function trialsOf(world: string, r: number, people: number, index: number)
       bootstrap: errorOf(Math.abs(found) - bias[kind]),
       conditional: errorOf(Math.tanh(share * Math.atanh(Math.abs(found)))),
     };
-    const holds = ([low, high]: number[], value: number) => low <= value && value <= high;
-    const coverage = { covered: holds(corrected.ci, truth.r), slopeCovered: holds(corrected.slopeCi, truth.slope) };
+    const coverage = { covered: !misses(corrected.ci, truth.r), slopeCovered: !misses(corrected.slopeCi, truth.slope) };
     return [{ kind, world, cell, errors, ...coverage, significant: (pFwe ?? 1) <= 0.05 }];
   });
 }

@@ -1,5 +1,6 @@
 import { type CorrelateOptions, correlate, createStudy } from "@truer/sdk";
 import { randomAt } from "../../../packages/sdk/src/resampling/random.js";
+import { misses } from "../misses.js";
 import type { Suite } from "../suite.js";
 
 // Features of variance 1. The first 15 of 300 load .7 on a factor that follows the score, and all share a global one.
@@ -59,7 +60,6 @@ async function studyOf({ people, link, design }: Cell, name: string, index: numb
   const columns = { score, family: score.map((_, person) => person >> 1) };
   const { result } = await correlate(createStudy({ maps, columns }), options, { threads: 1 });
   const truthOf = (features: Int32Array) => link * factorShare(features);
-  const misses = (ci: number[] | undefined, truth: number) => !ci || truth < ci[0] || truth > ci[1];
   return {
     "fixed region": misses(result.roi?.ci, truthOf(roi.features)),
     "global mean": misses(result.global?.ci, truthOf(Int32Array.from({ length: FEATURES }, (_, v) => v))),

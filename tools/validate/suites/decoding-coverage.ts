@@ -1,5 +1,6 @@
 import { type DecodeOptions, decode } from "@truer/sdk";
 import { type Population, studiesOf } from "../decoding/population.js";
+import { misses } from "../misses.js";
 import { type Check, percent, recorded, type Suite } from "../suite.js";
 
 const HALVES = [0.5, 0.5];
@@ -31,21 +32,20 @@ export default {
       const studyAt = studiesOf(population, given);
       const checks: Check[] = [];
       let [studies, performance, verdicts] = [0, 0, 0];
-      const misses = async (seed: number) => {
+      const judge = async (seed: number) => {
         const { study, options, truths } = studyAt(seed);
         const { heldOut, baselines } = (await decode(study, options, { threads: 1 })).result;
         const { decoder, map, global } = await truths();
-        const isOutside = (truth: number, [low, high]: number[]) => truth < low || truth > high;
         studies++;
         performance += decoder;
-        verdicts += Number(isOutside(0, baselines[0].differenceCi));
+        verdicts += Number(misses(baselines[0].differenceCi, 0));
         return {
-          ...(population.shares && { accuracy: isOutside(decoder, heldOut.ci) }),
-          "lead over the map": isOutside(decoder - map, baselines[0].differenceCi),
-          "lead over the global signal": isOutside(decoder - global, baselines[1].differenceCi),
+          ...(population.shares && { accuracy: misses(heldOut.ci, decoder) }),
+          "lead over the map": misses(baselines[0].differenceCi, decoder - map),
+          "lead over the global signal": misses(baselines[1].differenceCi, decoder - global),
         };
       };
-      checks.push(...(await v.falseAlarms("misses", misses)));
+      checks.push(...(await v.falseAlarms("misses", judge)));
       checks.push(recorded("True performance", performance / studies));
       checks.push(recorded("Called better or worse than the map", percent(verdicts / studies)));
       yield { title, checks };

@@ -6,8 +6,8 @@ import {
   twoSessions,
 } from "../../../packages/sdk/src/analyses/correlate/testing/two-sessions.js";
 import { randomAt } from "../../../packages/sdk/src/resampling/random.js";
+import { misses } from "../misses.js";
 import type { Suite } from "../suite.js";
-import { misses } from "./reliability/misses.js";
 
 const USUAL: RetestWorld = {
   people: 60,

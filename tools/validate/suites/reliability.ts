@@ -6,8 +6,8 @@ import {
 } from "../../../packages/sdk/src/analyses/reliability/testing/simulate.js";
 import { randomAt } from "../../../packages/sdk/src/resampling/random.js";
 import { meanOf } from "../../../packages/sdk/src/stats/linear.js";
+import { misses } from "../misses.js";
 import { type Check, recorded, type Suite, type Validation, within } from "../suite.js";
-import { misses } from "./reliability/misses.js";
 
 /** Short chains, which are lengthened wherever they need it. */
 const QUICK: ReliabilityOptions = { chains: 2, draws: 750 };

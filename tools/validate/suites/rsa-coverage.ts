@@ -2,7 +2,8 @@ import type { RsaOptions } from "@truer/sdk";
 import { distanceCorrelation } from "../../../packages/sdk/src/analyses/rsa/dimension/law.js";
 import { confidenceBelt } from "../../../packages/sdk/src/analyses/rsa/dimension/simulated.js";
 import { meanOf } from "../../../packages/sdk/src/stats/linear.js";
-import { fit, matched, misses, normals, rdmOf, squaredRdmOf, streamOf, times } from "../rsa/worlds.js";
+import { misses } from "../misses.js";
+import { fit, matched, normals, rdmOf, squaredRdmOf, streamOf, times } from "../rsa/worlds.js";
 import type { Check, Suite, Validation } from "../suite.js";
 
 const SQUARED = { distance: "squared", modelDistance: "squared" } as const;
