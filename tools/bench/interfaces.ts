@@ -6,10 +6,10 @@ import { createClient } from "@truer/sdk/client";
 import { fileSource, runFiles } from "@truer/sdk/node";
 import { launchChromium, serveSite } from "../../apps/web/browser/site.js";
 import { browse, run, setOptions, settled, unfold } from "../../apps/web/browser/workbench.js";
-import { wordsOf } from "../cluster/jobs.js";
 import type { Case } from "../common/cases.js";
 import { CLI, ROOT } from "../common/process.js";
 import { startServing } from "../common/serving.js";
+import { wordsOf } from "../common/write-case.js";
 import { type Bench, type Row, recorded, Skip, THREADS } from "./workload.js";
 
 export interface TimedJob extends Omit<Case, "files"> {

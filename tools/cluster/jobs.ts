@@ -3,8 +3,6 @@ import { createHash } from "node:crypto";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 
-export { wordsOf } from "../common/write-case.js";
-
 export const sha256 = (content: Uint8Array | string): string => createHash("sha256").update(content).digest("hex");
 
 /** These hold the timing, or the folder's own path. */

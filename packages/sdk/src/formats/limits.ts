@@ -1,9 +1,7 @@
 import { InputError } from "../errors.js";
+import { GB, MB } from "../memory.js";
 import { formatCount } from "../wording.js";
 import { damaged } from "./faults.js";
-
-const MB = 2 ** 20;
-const GB = 2 ** 30;
 
 /** What a file may hold. Each is checked against what the file claims, before that much memory is taken. */
 export const limits = {

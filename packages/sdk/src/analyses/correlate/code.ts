@@ -2,9 +2,8 @@ import type { RunContext } from "../../context.js";
 import { neededColumns } from "../../design/terms.js";
 import type { Sources } from "../../registry/analysis.js";
 import { pickSettings, type Settings } from "../../registry/options.js";
-import { loadAtlas } from "../../study/atlas.js";
 import { loadAlongside, loadOnSpace, loadStudy } from "../../study/load.js";
-import { resolveRoi } from "../../study/roi.js";
+import { loadRegions } from "../../study/roi.js";
 import { correlate } from "./correlate.js";
 import { type correlateAnalysis, correlateOptions } from "./descriptor.js";
 import { checkOptions, testsMean } from "./prepare.js";
@@ -29,8 +28,7 @@ export async function run(sources: Given, settings: Chosen, context: RunContext)
     brainReliability: await readReliability("brainReliability", sources.brainReliability),
   };
   const study = await loadStudy(sources, { ...settings, needs }, context);
-  const atlas = await loadAtlas(sources, study.space, settings);
-  const region = sources.roi?.length ? sources.roi : settings.roi;
+  const regions = await loadRegions(sources, study.space, settings);
   const alongside = (maps: typeof sources.maps) =>
     maps?.length ? loadAlongside(study, maps, settings, context) : undefined;
   // Unlike the other sets of maps, this one may hold only some of the people.
@@ -41,8 +39,7 @@ export async function run(sources: Given, settings: Chosen, context: RunContext)
     retest: second.maps?.length
       ? await loadOnSpace(study.space, second, unfiltered, { ...context, cache: undefined })
       : undefined,
-    atlas,
-    roi: region === undefined ? undefined : await resolveRoi(region, study.space, atlas, settings),
+    ...regions,
     localiser: await alongside(sources.localiser),
     otherRuns: await alongside(sources.otherRuns),
   };

@@ -14,6 +14,7 @@ import {
   text,
   triple,
 } from "../../registry/schema.js";
+import { dropped, featureKind } from "../common-fields.js";
 import { effectPlanSchema } from "../plan/from-effect.js";
 import type { correlateOptions } from "./descriptor.js";
 import { carriedSchema } from "./reliability/schema.js";
@@ -193,11 +194,11 @@ const effect = {
 export const fields = {
   subjects: number(),
   features: number(),
-  featureKind: oneOf(["voxel", "vertex", "edge", "feature"]),
+  featureKind,
   ids: list(text(), "The people analysed"),
   families: optional(number()),
   sites: optional(number()),
-  dropped: list(object({ id: text(), reason: text() })),
+  dropped: dropped(),
   ...effect,
   otherScores: list(object(effect), "The same for each score after the first"),
   reliability: optional(carriedSchema),

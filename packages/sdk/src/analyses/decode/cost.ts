@@ -4,11 +4,10 @@ import { studyDemand } from "../../cost/study.js";
 import type { Sources } from "../../registry/analysis.js";
 import type { Settings } from "../../registry/options.js";
 import type { decodeAnalysis } from "./descriptor.js";
+import { PASSES, usualDraws } from "./problem.js";
 
 type Described = typeof decodeAnalysis;
 
-/** Passes over the Gram matrix that one fit takes. */
-const PASSES = { ridge: 20, map: 4, mean: 8, lda: 150, svr: 2000, svm: 2000, lasso: 3000 };
 /** A multiply-add in floats takes as long as this many of the fastest. */
 const FLOAT_WORK = 2.5;
 const HELD_PER_FEATURE = 100;
@@ -18,7 +17,7 @@ export async function demandOf(sources: Sources<Described["inputs"]>, settings: 
   const { people: samples, features, survey } = study;
   const { model, select, searchlight, curves } = settings;
   const top = select ? Math.min(features, Number(select.replace(/\D/g, "")) || features) : 0;
-  const draws = settings.permutations ?? (top || PASSES[model] > 1000 ? 199 : 999);
+  const draws = settings.permutations ?? usualDraws(model, top > 0);
   const folds = Number(settings.folds) || 5;
   const preparing = samples * (top || features) * (samples / 2 + 30) + 25 * samples ** 3;
   const fitting = samples ** 2 * PASSES[model] + (model === "lasso" ? 600 * samples * (top || features) : 0);

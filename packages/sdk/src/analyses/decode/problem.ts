@@ -4,6 +4,13 @@ import type { Vector } from "../../stats/linear.js";
 
 export type ModelName = "ridge" | "map" | "lasso" | "svr" | "svm" | "lda" | "mean";
 
+/** Passes over the Gram matrix that one fit takes. */
+export const PASSES = { ridge: 20, map: 4, mean: 8, lda: 150, svr: 2000, svm: 2000, lasso: 3000 };
+
+/** Fewer where a draw is slow: the model is fitted by iteration, or features are picked again. */
+export const usualDraws = (model: ModelName, isSelecting: boolean): number =>
+  isSelecting || PASSES[model] > 1000 ? 199 : 999;
+
 export interface Problem {
   rows: Rows;
   /** Scores, or class numbers from 0. */

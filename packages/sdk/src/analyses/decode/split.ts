@@ -1,4 +1,5 @@
 // Everything that is learnt in one training share and measured in its test samples, for the target and its null draws.
+
 import type { RunContext } from "../../context.js";
 import type { Kernel } from "../../engine/kernel.js";
 import { runStage } from "../../engine/stage.js";
@@ -10,7 +11,7 @@ import { discriminant } from "./models/lda.js";
 import { type Fit, type Learner, type Lesson, lessonOf } from "./models/learner.js";
 import { ridge } from "./models/ridge.js";
 import { leastSquares, mapSlope, nearestMean, univariateMap } from "./models/untuned.js";
-import { columnCount, type ModelName, type Problem, type Split, targetAt } from "./problem.js";
+import { columnCount, type ModelName, PASSES, type Problem, type Split, targetAt } from "./problem.js";
 import { strongestFeatures } from "./selection.js";
 import { Share } from "./share.js";
 import { type Answers, addAnswers, judgeOf, newTally } from "./tally.js";
@@ -189,8 +190,8 @@ export function workOf(problem: Omit<Problem, "orders">, draws: number, features
   const kept = Math.min(top ?? features, features);
   const decomposing = model === "ridge" || model === "lda" ? 25 * samples ** 3 : 0;
   const preparing = (scale || top ? samples * kept * (samples / 2 + 30) : 0) + decomposing + 1e6;
-  const passes = { ridge: 20, map: 4, mean: 8, lda: 150, svr: 2000, svm: 2000, lasso: 3000 + (600 * kept) / samples };
-  const fitting = columnCount(classes) * samples ** 2 * passes[model] + 3e4;
+  const passes = PASSES[model] + (model === "lasso" ? (600 * kept) / samples : 0);
+  const fitting = columnCount(classes) * samples ** 2 * passes + 3e4;
   return preparing + (draws + 1) * (fitting + (top ? preparing + 2 * samples * features : 0));
 }
 

@@ -33,8 +33,6 @@ export const pairIndex = (a: number, b: number): number => (a > b ? pairCount(a)
 /** Fractional when no number of conditions has this many pairs. */
 export const conditionsOf = (pairs: number): number => (1 + Math.sqrt(1 + 8 * pairs)) / 2;
 
-export const badRdm = inputError;
-
 export function checkConditionCount(name: string, conditions: number): void {
   checkLimit(name, conditions, MOST_CONDITIONS, "conditions");
   if (conditions >= LEAST_CONDITIONS) return;

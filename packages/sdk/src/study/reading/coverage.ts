@@ -1,7 +1,8 @@
 // Which elements are analysed.
+
 import { InputError, type Warning } from "../../errors.js";
 import { elementCount, type Layout } from "../../formats/layout.js";
-import { countOf, listOf } from "../../wording.js";
+import { countOf, countOfFeatures, formatPercent, listOf } from "../../wording.js";
 import { featureKind } from "../place.js";
 import { elementsOf, heldByAtLeast, intersect, type Runs, sizeOf, subtract, unite, wholeRange } from "../runs.js";
 import type { Collection, NamedMap } from "./collection.js";
@@ -12,12 +13,7 @@ export const MOST_LOST = 0.1;
 /** Less of a typical map than this, and the loss is worth a warning. */
 const USUAL_SHARE = 0.75;
 
-export const percent = (share: number): string => `${Math.round(100 * share)}%`;
-
-export function countFeatures(layout: Layout, count: number): string {
-  const kind = featureKind({ layout });
-  return countOf(count, kind, kind === "vertex" ? "vertices" : undefined);
-}
+export const countFeatures = (layout: Layout, count: number): string => countOfFeatures(count, featureKind({ layout }));
 
 export const allMaps = ({ maps, paired = [] }: Collection): NamedMap[] => [...maps, ...paired];
 
@@ -64,7 +60,7 @@ function refuseCostlyMaps(collection: Collection, each: Runs[], common: number, 
   if (most > MOST_LOST * (common + most)) {
     const { name } = maps[losses.indexOf(most)];
     const shared = countFeatures(collection.layout, common + most);
-    const problem = `${name} has no data in ${percent(most / (common + most))} of the ${shared} that all the other maps cover.`;
+    const problem = `${name} has no data in ${formatPercent(most / (common + most))} of the ${shared} that all the other maps cover.`;
     throw new InputError("poor-coverage", { culprit: name, problem, fix });
   }
   if (common > 0) return;
@@ -93,7 +89,7 @@ function lossWarnings(collection: Collection, each: Runs[], common: Runs): Warni
   const share = sizeOf(common) / bySize[bySize.length >> 1].size;
   if (share >= USUAL_SHARE) return [];
   const smallest = listOf(bySize.slice(0, 3).map(({ label }) => label));
-  const message = `Only ${percent(share)} of a typical map has data in everyone and is analysed. The maps that cover least are ${smallest}.`;
+  const message = `Only ${formatPercent(share)} of a typical map has data in everyone and is analysed. The maps that cover least are ${smallest}.`;
   return [{ code: "low-coverage", message }];
 }
 

@@ -2,13 +2,13 @@ import { InputError } from "../../errors.js";
 import type { Layout } from "../../formats/layout.js";
 import { baseName } from "../../formats/names.js";
 import type { Source } from "../../formats/source.js";
+import { formatPercent } from "../../wording.js";
 import { voxelVolumeMm3 } from "../grid.js";
 import { gather } from "../lookup.js";
 import { lookupOnto, type Overlay, readOverlay } from "../on-space.js";
 import { type Runs, sizeOf } from "../runs.js";
 import type { StudySettings } from "../specs.js";
 import type { Collection } from "./collection.js";
-import { percent } from "./coverage.js";
 import type { Packer } from "./packer.js";
 
 export interface Mask {
@@ -49,7 +49,7 @@ export function checkOverlap({ mask, maps, warnings }: Collection, zeroIsData: b
     if (whole) share = Math.max(share, shared / Math.min(whole, mask.fullSize) || 0);
   }
   if (share >= USUAL_OVERLAP || maps.every((map) => !map.extent)) return;
-  const problem = `The mask ${baseName(mask.name)} and the maps overlap by only ${percent(share)} of the smaller of the two.`;
+  const problem = `The mask ${baseName(mask.name)} and the maps overlap by only ${formatPercent(share)} of the smaller of the two.`;
   const fix = "Check that both are in the same space.";
   if (share < LEAST_OVERLAP) throw new InputError("mask-overlap", { culprit: mask.name, problem, fix });
   warnings.push({ code: "mask-overlap", message: `${problem} ${fix}` });

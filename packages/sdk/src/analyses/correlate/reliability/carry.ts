@@ -1,7 +1,9 @@
 // Carries the uncertainty of reliabilities into what is derived from them, by drawing from every interval at once.
+
 import { randomAt } from "../../../resampling/random.js";
 import { normalUpperQuantile } from "../../../stats/distributions.js";
 import { type Interval, quantileOf } from "../../../stats/intervals.js";
+import { clampedR } from "../../../stats/linear.js";
 import { fisherZ } from "../../../stats/sample-r.js";
 import { type Estimate, type FoundEffect, planFromEffect } from "../../plan/from-effect.js";
 import type { Carried, Known } from "./schema.js";
@@ -23,7 +25,7 @@ function drawsOf({ r, ci = [r, r] }: Pick<Known, "r" | "ci">, purpose: string): 
 /** No correlation passes ±1, so neither do the limits, unless the estimate itself does. */
 function estimateOf(r: number, draws: Float64Array): Estimate {
   const sorted = draws.toSorted();
-  const [low, high] = [0.025, 0.975].map((share) => Math.max(-1, Math.min(1, quantileOf(sorted, share))));
+  const [low, high] = [0.025, 0.975].map((share) => clampedR(quantileOf(sorted, share)));
   return { r, ci: [Math.min(low, r), Math.max(high, r)] };
 }
 

@@ -13,6 +13,7 @@ import type { Study } from "../../../study/study.js";
 import { formatCount } from "../../../wording.js";
 import type { decodeOptions } from "../descriptor.js";
 import type { ModelName, Problem } from "../problem.js";
+import { usualDraws } from "../problem.js";
 import { workOf } from "../split.js";
 import { checkFolds, defaultFolds } from "./folds.js";
 import { groupColumnsOf, groupingOf, groupingWarnings, ordersOf } from "./grouping.js";
@@ -120,9 +121,8 @@ export function setUp(given: Study, asked: Given, narrow: (study: Study) => Pick
   const unitOf = new Int32Array(rows.length);
   for (const [at, members] of structure.units.entries()) for (const sample of members) unitOf[sample] = at;
   const top = topOf(settings.select);
-  const isSlow = top !== undefined || ["lasso", "svr", "svm"].includes(model);
-  const usualDraws = isSlow ? 199 : 999;
-  const permutations = settings.permutations ?? usualDraws;
+  const usual = usualDraws(model, top !== undefined);
+  const permutations = settings.permutations ?? usual;
   if (top && Math.min(top, rows[0].length) * permutations > MOST_PICKS) {
     throw badOption(
       "select",
@@ -152,7 +152,7 @@ export function setUp(given: Study, asked: Given, narrow: (study: Study) => Pick
   const usualFolds = settings.folds === undefined || structure.units.length < 2 ? defaultFolds(grouping) : 5;
   const count = settings.folds ?? String(usualFolds);
   // The default ignores --permutations, so that skipping the test does not change the estimate.
-  const affordable = [20, 5].find((times) => times * Number(count) * workOf(unshuffled, usualDraws) <= CHEAP) ?? 1;
+  const affordable = [20, 5].find((times) => times * Number(count) * workOf(unshuffled, usual) <= CHEAP) ?? 1;
   const wanted = Number(count) === structure.units.length ? 1 : (settings.repeats ?? affordable);
   const { folds, repeats } = makeFolds({ folds: count, repeats: wanted, seed }, table, structure);
   const warnings = [

@@ -2,6 +2,7 @@ import type { RunContext } from "../../../context.js";
 import { apart, eachApart } from "../../../engine/keeping.js";
 import { withKernel } from "../../../engine/local.js";
 import type { Warning } from "../../../errors.js";
+import { inputError } from "../../../errors.js";
 import { sharedArray } from "../../../memory.js";
 import { badOption, missingOption } from "../../../registry/options.js";
 import { meanOf } from "../../../stats/linear.js";
@@ -19,7 +20,7 @@ import { hasFloor } from "../compare/tests.js";
 import type { Model } from "../models.js";
 import { fileStems, type Outputs } from "../outputs.js";
 import type { Patterns } from "../patterns/arrange.js";
-import { badRdm, conditionsOf, type Pairs, reordered } from "../rdm.js";
+import { conditionsOf, type Pairs, reordered } from "../rdm.js";
 import type { RsaSettings } from "../result.js";
 import { chanceFor, leansLeft } from "./chance.js";
 import { type Findings, overConditions, overPeople } from "./findings.js";
@@ -125,7 +126,7 @@ export async function searchlight(
   const failed = spheres.count - kept.length;
   const why = "too few voxels, a constant pattern, or distances that do not vary";
   if (!kept.length) {
-    throw badRdm(
+    throw inputError(
       "no-spheres",
       "--searchlight",
       `No sphere could be computed: each has ${why}.`,
