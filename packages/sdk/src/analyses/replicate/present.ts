@@ -1,6 +1,6 @@
 import { withReferences } from "../../references.js";
 import type { CurvesFigure, Figure, Presentation, Section, TableBlock, Tone } from "../../report/presentation.js";
-import { countOf, formatAlpha, formatCount, formatPercent } from "../../wording.js";
+import { countOf, countOfFeatures, formatAlpha, formatCount, formatPercent, sentences } from "../../wording.js";
 import type { CurvePoint, Deconvolved, ReplicateResult, ThresholdResult } from "./result.js";
 
 type Measure = { [K in keyof CurvePoint]: CurvePoint[K] extends number | null ? K : never }[keyof CurvePoint];
@@ -22,7 +22,7 @@ function seriesOf(curves: CurvePoint[], measure: Measure, label: string, tone: T
 function headline(result: ReplicateResult): string[] {
   const { significant, features, featureKind, alpha, subjects, sameSize, twiceSize, curves, lead } = result;
   const chance = Math.round(alpha * features);
-  const found = `${formatCount(significant)} of ${countOf(features, featureKind)} ${significant === 1 ? "is" : "are"} significant at p < ${formatAlpha(alpha)} in these ${formatCount(subjects)} people${chance ? `; chance alone gives about ${formatCount(chance)}` : ""}.`;
+  const found = `${formatCount(significant)} of ${countOfFeatures(features, featureKind)} ${significant === 1 ? "is" : "are"} significant at p < ${formatAlpha(alpha)} in these ${formatCount(subjects)} people${chance ? `; chance alone gives about ${formatCount(chance)}` : ""}.`;
   const halves = curves.findLast(({ splitReplication }) => splitReplication !== null);
   const split =
     halves &&
@@ -141,8 +141,8 @@ function methods({
 }: ReplicateResult): string {
   const { score, covariates = [], site, resamples, permutations, splits } = settings;
   const adjusted = [...covariates, ...(site === undefined ? [] : [site])];
-  return [
-    `With truer ${version}, we correlated ${score} with each of ${countOf(features, featureKind)} in ${formatCount(subjects)} people${adjusted.length ? `, adjusting for ${adjusted.join(", ")}` : ""}.`,
+  return sentences(
+    `With truer ${version}, we correlated ${score} with each of ${countOfFeatures(features, featureKind)} in ${formatCount(subjects)} people${adjusted.length ? `, adjusting for ${adjusted.join(", ")}` : ""}.`,
     families &&
       `The ${formatCount(families)} families were drawn and shuffled whole, and tests allowed for a design effect of ${designEffect.toFixed(2)}.`,
     "The spread of true effects was estimated from all the z values by nonparametric maximum likelihood (Kiefer & Wolfowitz, 1956). Power is the chance of significance in new people, averaged over the significant features' posterior effects.",
@@ -151,9 +151,7 @@ function methods({
     resamples &&
       `Error rates follow Marek et al. (2022), with ${countOf(resamples, "draw")} with replacement at each size, smaller samples nested in larger ones${adjusted.length ? " and covariates refitted in each" : ""}; such rates overstate power.`,
     resamples && splits && `Split replication comes from ${countOf(resamples, "pair")} of samples that share nobody.`,
-  ]
-    .filter(Boolean)
-    .join(" ");
+  );
 }
 
 export function present(result: ReplicateResult): Presentation {

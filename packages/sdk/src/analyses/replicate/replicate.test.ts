@@ -149,6 +149,12 @@ test("with no finding there is no power, rather than a power of zero", async () 
   expect(present(result).headline[0]).toMatch(/^0 of 67/);
 });
 
+test("the report counts a surface's features as vertices", async () => {
+  const { result } = await replicate(simulated({}).study, { score: "score", permutations: 0, resamples: 0 });
+  const words = JSON.stringify(present({ ...result, featureKind: "vertex" }));
+  expect(words.match(/67 vert\w+/g)).toEqual(["67 vertices", "67 vertices"]);
+});
+
 test("threads do not change the result", async () => {
   const study = await drawStudy(120, { effects: new Float64Array(9000).fill(0.2, 0, 500) }, randomAt(4, "test", 0));
   const [one, two] = await Promise.all(
