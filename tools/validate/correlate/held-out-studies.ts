@@ -110,6 +110,7 @@ export async function heldOutStudy(population: Population, cell: Cell, name: str
   const common = {
     ...(cell.design === "families" && { family: "family" }),
     ...(cell.design === "covariates" && { covariates: ["age", "motion"], site: "site" }),
+    ignoreGroups: true,
     permutations: 0,
     seed: index,
   };

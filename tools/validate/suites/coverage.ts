@@ -52,6 +52,7 @@ async function studyOf({ people, link, design }: Cell, name: string, index: numb
   const options: CorrelateOptions = {
     ...(design === "one sample" ? { oneSample: true } : { score: "score" }),
     family: design === "siblings" ? "family" : undefined,
+    ignoreGroups: true,
     heldOut: false,
     roi,
     permutations: 0,

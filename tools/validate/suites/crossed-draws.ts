@@ -23,7 +23,12 @@ async function cell(v: Validation, supply: MapSupply, options: CorrelateOptions,
     family: maps.map((_, person) => `f${person < 40 ? person >> 1 : person}`),
     site: maps.map((_, person) => `s${(person >> 1) % 3}`),
   };
-  const settings = resolveOptions(correlateOptions, { ...options, heldOut: false, permutations: DRAWS });
+  const settings = resolveOptions(correlateOptions, {
+    ...options,
+    ignoreGroups: true,
+    heldOut: false,
+    permutations: DRAWS,
+  });
   const { study, models, test } = prepare(createStudy({ maps, columns, layout: supply.layout }), settings);
   const nulls: Float64Array[] = [];
   const checks = await v.falseAlarms(

@@ -175,7 +175,7 @@ async function maxT(v: Validation): Promise<Check[]> {
     const [own, shared] = [await noiseMaps(30, 200, random), await noiseMaps(15, 200, random)];
     const [age, traits, family] = [normals(30, random), normals(15, random), own.map((_, person) => person >> 1)];
     const alarm = async (maps: Float32Array[], score: ArrayLike<number>, design: CorrelateOptions) => {
-      const options = { ...design, heldOut: false, permutations: 199, seed };
+      const options = { ...design, ignoreGroups: true, heldOut: false, permutations: 199, seed };
       const { peak } = (await correlate(createStudy({ maps, columns: { score, age, family } }), options)).result;
       return Number(peak.pFwe) <= 0.05;
     };
