@@ -14,7 +14,7 @@ const ORDER = [
 /** Imports against that order, by where they start and end. */
 const EXCEPTIONS = [
   ["registry/run.ts", "cost/", "a run loads the estimates to keep within its budget"],
-  ["stats/held-out/mutual.ts", "design/structure", "the interval follows families and sites"],
+
   ["stored/document.ts", "analyses/list", "a saved file names its analysis"],
   ["platform/runtime.node.ts", "node/machine", "the count of cores follows the machine's limits"],
 ];

@@ -13,6 +13,14 @@ export const groupBy = <T>(items: Iterable<T>, keyOfItem: (item: T) => string): 
   ...listsBy(items, keyOfItem).values(),
 ];
 
+/** Positions grouped by key, in order of first appearance. */
+export function groupPositions(keys: Iterable<string | number>): number[][] {
+  const groups = new Map<string | number, number[]>();
+  let position = 0;
+  for (const key of keys) addTo(groups, key, position++);
+  return [...groups.values()];
+}
+
 /** How often each item comes. */
 export function countsOf<T>(items: Iterable<T>): Map<T, number> {
   const counts = new Map<T, number>();

@@ -1,9 +1,9 @@
+import { groupPositions } from "../collections.js";
 import { InputError } from "../errors.js";
 import type { Table } from "../formats/table.js";
 import { dot, orthonormalise, unitResidual, type Vector } from "../stats/linear.js";
 import { countOf, listOf } from "../wording.js";
 import { type CodedTerm, codeTerm, type NamedColumn } from "./coding.js";
-import { groupPositions } from "./structure.js";
 import type { DesignOptions, Hypothesis } from "./terms.js";
 
 /** One test's linear model, as plain data: map = tested × β + covariates × γ + error. */

@@ -1,3 +1,4 @@
+import { groupPositions } from "../collections.js";
 import { InputError } from "../errors.js";
 import type { Table } from "../formats/table.js";
 import { categoryOf, findColumn } from "../formats/tables/columns.js";
@@ -16,17 +17,6 @@ export interface Structure {
   alike: number[][];
   /** Each person's site; all 0 without one. */
   sites: Int32Array;
-}
-
-/** Positions grouped by key, in order of first appearance. */
-export function groupPositions(keys: Iterable<string | number>): number[][] {
-  const groups = new Map<string | number, number[]>();
-  let position = 0;
-  for (const key of keys) {
-    if (!groups.has(key)) groups.set(key, []);
-    groups.get(key)?.push(position++);
-  }
-  return [...groups.values()];
 }
 
 /** One key for each family. People who share a map join, with their families. */

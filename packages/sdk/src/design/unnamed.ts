@@ -1,4 +1,5 @@
 // Groups that the study has and the options do not name. Ignoring them makes p too small.
+import { groupPositions } from "../collections.js";
 import { InputError, type Warning } from "../errors.js";
 import type { Column, Table } from "../formats/table.js";
 import { quoted } from "../formats/tables/cells.js";
@@ -12,7 +13,6 @@ import type { Study } from "../study/study.js";
 import { countOf } from "../wording.js";
 import { completeCases, designOf } from "./design.js";
 import { buildModel, type Model } from "./model.js";
-import { groupPositions } from "./structure.js";
 import { type DesignOptions, hypothesesOf, neededColumns } from "./terms.js";
 
 export type Groups = Pick<DesignOptions, "family" | "familyType" | "site">;

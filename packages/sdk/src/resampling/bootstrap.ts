@@ -1,5 +1,6 @@
 // Samples of people that keep families whole and sites in proportion. Any prefix of a sample is itself such a sample.
-import { groupPositions, type Structure } from "../design/structure.js";
+import { groupPositions } from "../collections.js";
+import type { Structure } from "../design/structure.js";
 import { type Random, shuffle } from "./random.js";
 
 /** Families (or people on their own), grouped by site. */

@@ -1,4 +1,5 @@
-import { groupPositions, type Structure } from "../design/structure.js";
+import { groupPositions } from "../collections.js";
+import type { Structure } from "../design/structure.js";
 import { InputError } from "../errors.js";
 import type { Table } from "../formats/table.js";
 import { categoryOf, findColumn } from "../formats/tables/columns.js";

@@ -1,7 +1,7 @@
 // The cluster table.
 
+import { groupPositions } from "../../collections.js";
 import type { Model } from "../../design/model.js";
-import { groupPositions } from "../../design/structure.js";
 import type { Rows } from "../../engine/tiles.js";
 import { InputError } from "../../errors.js";
 import { type Atlas, labelAt, regionsOf } from "../../study/atlas.js";

@@ -1,8 +1,7 @@
 // The decoder within each region of an atlas, on the first repeat's folds.
 
-import { startsOf } from "../../collections.js";
+import { groupPositions, startsOf } from "../../collections.js";
 import type { RunContext } from "../../context.js";
-import { groupPositions } from "../../design/structure.js";
 import { eachApart } from "../../engine/keeping.js";
 import { InputError } from "../../errors.js";
 import { randomAt, shuffle } from "../../resampling/random.js";

@@ -1,7 +1,7 @@
 // The decoder on all features: its estimate, baselines, curves and weights.
 
+import { groupPositions } from "../../collections.js";
 import type { RunContext } from "../../context.js";
-import { groupPositions } from "../../design/structure.js";
 import { randomAt, shuffle } from "../../resampling/random.js";
 import { dot, lengthOf, meanOf, orthonormalise, unitResidual, type Vector } from "../../stats/linear.js";
 import { complementOf } from "./design/folds.js";

@@ -1,6 +1,6 @@
 // Tables that describe conditions: which column names them, and models made from the others.
 
-import { groupPositions } from "../../design/structure.js";
+import { groupPositions } from "../../collections.js";
 import type { Warning } from "../../errors.js";
 import { inputError } from "../../errors.js";
 import type { Column, Table } from "../../formats/table.js";

@@ -1,7 +1,7 @@
 // The RDMs to analyse, by region and person: from ready matrices, or from patterns.
 
+import { groupPositions } from "../../collections.js";
 import type { RunContext } from "../../context.js";
-import { groupPositions } from "../../design/structure.js";
 import { withKernel } from "../../engine/local.js";
 import type { InputError, Warning } from "../../errors.js";
 import { inputError } from "../../errors.js";

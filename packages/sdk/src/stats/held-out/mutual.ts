@@ -1,7 +1,7 @@
 // Person j helps to train the score that person i is tested with, and i helps to train j's. So their errors are
 // correlated, by the product of those two influences, and no jackknife of the answers shows it. Repeats do: they
 // test i both with j in training and with j in the same test fold.
-import { groupPositions } from "../../design/structure.js";
+import { groupPositions } from "../../collections.js";
 import { dot, meanOf, type Vector } from "../linear.js";
 import { foldSums } from "./repeats.js";
 

@@ -1,6 +1,7 @@
 // Which samples depend on each other. Folds keep them together, and null draws keep their dependence.
 
-import { groupPositions, type Structure, structureOf } from "../../../design/structure.js";
+import { groupPositions } from "../../../collections.js";
+import { type Structure, structureOf } from "../../../design/structure.js";
 import { repeats } from "../../../design/unnamed.js";
 import { InputError, type Warning, warningsOf } from "../../../errors.js";
 import type { Table } from "../../../formats/table.js";

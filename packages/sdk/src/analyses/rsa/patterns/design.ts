@@ -1,6 +1,6 @@
 // Which pattern is whose, of which condition and from which run; and the distance and whitening that follow.
 
-import { groupPositions } from "../../../design/structure.js";
+import { groupPositions } from "../../../collections.js";
 import type { Warning } from "../../../errors.js";
 import { inputError } from "../../../errors.js";
 import type { Table } from "../../../formats/table.js";

@@ -1,7 +1,7 @@
 // Patterns that have a file each. They meet the table by a column of file names, or by order.
 
+import { groupPositions } from "../../../collections.js";
 import type { RunContext } from "../../../context.js";
-import { groupPositions } from "../../../design/structure.js";
 import type { Warning } from "../../../errors.js";
 import { inputError, warningsOf } from "../../../errors.js";
 import { baseName, formatOf, hemisphereOf, stemOf } from "../../../formats/names.js";

@@ -1,6 +1,6 @@
 // Files of ready matrices. One may hold a matrix, a condensed vector, a stack of either, or a model's features.
 
-import { groupPositions } from "../../../design/structure.js";
+import { groupPositions } from "../../../collections.js";
 import { inputError } from "../../../errors.js";
 import { rowMajorOf } from "../../../formats/contents.js";
 import type { MapOptions } from "../../../formats/map-file.js";

@@ -1,7 +1,7 @@
 // Where a model's map passes correction: over people for a group, and over conditions for one person.
 
+import { groupPositions } from "../../../collections.js";
 import type { RunContext } from "../../../context.js";
-import { groupPositions } from "../../../design/structure.js";
 import { valuesOf } from "../../../engine/rows.js";
 import { sharedArray } from "../../../memory.js";
 import { permutationP } from "../../../resampling/p-value.js";
