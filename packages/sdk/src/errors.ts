@@ -34,6 +34,12 @@ export interface Warning {
 export const warningsOf = (said: Record<string, string | false | 0>): Warning[] =>
   Object.entries(said).flatMap(([code, message]) => (message ? [{ code, message }] : []));
 
+/** The warnings of a second set of maps that the first set did not already give. */
+export function unsaid(warnings: readonly Warning[], said: readonly Warning[]): Warning[] {
+  const messages = new Set(said.map(({ message }) => message));
+  return warnings.filter(({ message }) => !messages.has(message));
+}
+
 /** For a promise's `catch`: gives undefined in place of an InputError, and lets any other fault through. */
 export function ignoreInputError(error: unknown): undefined {
   if (!(error instanceof InputError)) throw error;

@@ -2,7 +2,7 @@ import type { RunContext } from "../context.js";
 import { createKernel } from "../engine/kernel.js";
 import { kernelModule } from "../engine/local.js";
 import type { StoreFile } from "../engine/store.js";
-import { InputError } from "../errors.js";
+import { InputError, unsaid } from "../errors.js";
 import { formatOf } from "../formats/names.js";
 import type { Source } from "../formats/source.js";
 import { findColumn } from "../formats/tables/columns.js";
@@ -155,11 +155,11 @@ export async function loadAlongside(
     context,
   };
   const second = await readStudy({ maps, space }, request);
-  const said = new Set(study.warnings.map((warning) => warning.message));
+
   return {
     ...second,
     table,
     dropped: study.dropped,
-    warnings: second.warnings.filter(({ message }) => !said.has(message)),
+    warnings: unsaid(second.warnings, study.warnings),
   };
 }

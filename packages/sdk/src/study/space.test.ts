@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
+import { edgeLayout } from "../formats/edges.js";
 import { createStudy, selectPeople } from "./from-arrays.js";
 import { voxelAt } from "./grid.js";
 import { neighboursOf } from "./neighbours.js";
-import { edgeLayout } from "./opening/edges.js";
 import { distanceMm, featureKind, measureOf, placeOf } from "./place.js";
 import { gridOf, OCTAHEDRON, range } from "./testing/files.js";
 

@@ -1,3 +1,4 @@
+import { type Edges, squareOf } from "../formats/edges.js";
 import { elementCount, type Grid, type Layout } from "../formats/layout.js";
 import type { MapWriter } from "../formats/map-file.js";
 import type { Artefact } from "../formats/source.js";
@@ -5,7 +6,6 @@ import { tableArtefact } from "../formats/tables/write.js";
 import type { Study } from "./study.js";
 
 type Values = Parameters<MapWriter>[1];
-type Edges = Layout & { kind: "edges" };
 
 // The encoders load when a file is written, because the SDK's index imports this module.
 const npyArtefact = (stem: string, shape: number[], values: () => Values): Artefact[] => [
@@ -37,18 +37,6 @@ export function columnWriter(layout: Layout): MapWriter {
       Array.from(values, (v, i) => [...placeOf(i), shortest(v)]),
     ),
   ];
-}
-
-/** The diagonal is NaN, or 0 among integers. */
-function squareOf({ nodes, from, to }: Edges, values: Values): Values {
-  const side = nodes.length;
-  const square =
-    values instanceof Int32Array ? new Int32Array(side ** 2) : new Float32Array(side ** 2).fill(Number.NaN);
-  for (let edge = 0; edge < values.length; edge++) {
-    square[from[edge] * side + to[edge]] = values[edge];
-    square[to[edge] * side + from[edge]] = values[edge];
-  }
-  return square;
 }
 
 export function squareWriter(layout: Edges, format: "npy" | "tsv"): MapWriter {

@@ -1,7 +1,7 @@
 import type { RunContext } from "../../context.js";
 import { apart, undivided } from "../../engine/keeping.js";
 import { threadCount } from "../../engine/stage.js";
-import { InputError, type Warning } from "../../errors.js";
+import { InputError, type Warning, warningsOf } from "../../errors.js";
 import { tableArtefact } from "../../formats/tables/write.js";
 import { sharedArray } from "../../memory.js";
 import { type Options, resolveOptions } from "../../registry/options.js";
@@ -43,10 +43,7 @@ function warningsFor({ binary }: Study, { sizes }: ReplicateResult["settings"], 
   const far = `Power is extrapolated beyond ${2 * people} people, twice the study, and tends to be too high there.`;
   const sparse =
     "Deconvolution takes chance correlations as normal, which rare lesions are not: go by the split figure.";
-  return [
-    ...(sizes.some((size) => size > 2 * people) ? [{ code: "extrapolated", message: far }] : []),
-    ...(binary ? [{ code: "binary-maps", message: sparse }] : []),
-  ];
+  return warningsOf({ extrapolated: sizes.some((size) => size > 2 * people) && far, "binary-maps": binary && sparse });
 }
 
 export async function replicate(

@@ -1,6 +1,8 @@
 // Dissimilarity matrices as they are given, checked and cut down to their pairs.
+
 import { inputError, type Warning } from "../../errors.js";
-import { edgeLayout, edgesOfSquare } from "../../study/opening/edges.js";
+import { edgeLayout } from "../../formats/edges.js";
+import { edgesOfSquare } from "../../study/opening/edges.js";
 import { countOf } from "../../wording.js";
 import { likenessOf } from "./likeness.js";
 import { checkConditionCount, conditionsOf, type Pairs, pairCount, pairIndex, pairsFrom, type Rdm } from "./rdm.js";

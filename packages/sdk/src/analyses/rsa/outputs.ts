@@ -1,7 +1,7 @@
 // The matrices, maps and tables that go beside the result.
+import { edgeLayout } from "../../formats/edges.js";
 import type { Artefact } from "../../formats/source.js";
 import { tableArtefact } from "../../formats/tables/write.js";
-import { edgeLayout } from "../../study/opening/edges.js";
 import { firstIntegers } from "../../study/rows.js";
 import type { MapSet, Study } from "../../study/study.js";
 import { writeFeatures } from "../../study/write.js";

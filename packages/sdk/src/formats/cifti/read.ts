@@ -1,6 +1,7 @@
 import { readStart } from "../byte-reader.js";
 import { decodeText, viewOf } from "../bytes.js";
 import type { Contents, Maps } from "../contents.js";
+import { edgeLayout } from "../edges.js";
 import { damaged, unsupported } from "../faults.js";
 import type { Layout } from "../layout.js";
 import { checkLimit, limits, sizeOf } from "../limits.js";
@@ -63,15 +64,8 @@ function connectome(name: string, [rows, columns]: Axis[], matrix: () => Promise
   }
   const size = nodes.length;
   checkStack(name, size * size, 1);
-  const from = new Int32Array((size * (size - 1)) / 2);
-  const to = new Int32Array(from.length);
-  for (let row = 1, edge = 0; row < size; row++) {
-    for (let column = 0; column < row; column++, edge++) {
-      from[edge] = row;
-      to[edge] = column;
-    }
-  }
-  const layout = { kind: "edges" as const, nodes, from, to };
+  const layout = edgeLayout(size, "lower", nodes);
+  const { from, to } = layout;
   async function* maps() {
     const values = await matrix();
     const edges = new Float64Array(from.length);

@@ -1,4 +1,5 @@
 import { joinBytes } from "../bytes.js";
+import { type Edges, squareOf } from "../edges.js";
 import { checkLength, type MapWriter } from "../map-file.js";
 import { baseName } from "../names.js";
 import { encodeHeader, HEADER_BYTES } from "../nifti/header.js";
@@ -56,17 +57,13 @@ export function scalarWriter({ kind, length, element }: Axis): MapWriter {
 
 /** Writes a symmetric pconn with NaN on the diagonal. */
 export const connectomeWriter =
-  ({ length, element }: Axis, { from, to }: { from: Int32Array; to: Int32Array }): MapWriter =>
+  ({ length, element }: Axis, edges: Edges): MapWriter =>
   (stem, values) => [
     {
       name: `${stem}.pconn.nii`,
       async bytes() {
-        checkLength(values, from.length);
-        const matrix = new Float32Array(length * length).fill(Number.NaN);
-        for (let edge = 0; edge < from.length; edge++) {
-          matrix[from[edge] * length + to[edge]] = values[edge];
-          matrix[to[edge] * length + from[edge]] = values[edge];
-        }
+        checkLength(values, edges.from.length);
+        const matrix = squareOf(edges, new Float32Array(values));
         return encodeCifti("pconn", [length, length], toXml(element, { AppliesToMatrixDimension: "0,1" }), matrix);
       },
     },

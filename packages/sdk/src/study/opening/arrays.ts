@@ -2,10 +2,11 @@
 
 import { InputError } from "../../errors.js";
 import { rowMajorOf, type StoredArray } from "../../formats/contents.js";
+import { edgeLayout } from "../../formats/edges.js";
 import type { MapFile, NumericArray } from "../../formats/map-file.js";
 import type { StudySettings } from "../specs.js";
 import { columnWriter, squareWriter, vectorWriter } from "../write.js";
-import { edgeLayout, edgesOfSquare, notSymmetric, vectorLayout } from "./edges.js";
+import { edgesOfSquare, notSymmetric, vectorLayout } from "./edges.js";
 
 export interface BareArray {
   file: string;

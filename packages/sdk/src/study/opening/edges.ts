@@ -1,26 +1,10 @@
 import { InputError } from "../../errors.js";
+import { type EdgeOrder, type Edges, edgeLayout } from "../../formats/edges.js";
 import type { Layout } from "../../formats/layout.js";
 import { formatCount } from "../../wording.js";
 
-type Edges = Layout & { kind: "edges" };
-export type EdgeOrder = "lower" | "upper";
-
 /** Rounding to four decimals, as text files do, can leave the two triangles this far apart. */
 const ROUNDING = 2e-4;
-
-/** The edges of one triangle, row by row and without the diagonal. Nodes without names are numbered from 0. */
-export function edgeLayout(nodeCount: number, order: EdgeOrder, names?: string[]): Edges {
-  const count = (nodeCount * (nodeCount - 1)) / 2;
-  const [from, to] = [new Int32Array(count), new Int32Array(count)];
-  for (let row = 0, edge = 0; row < nodeCount; row++) {
-    const end = order === "lower" ? row : nodeCount;
-    for (let column = order === "lower" ? 0 : row + 1; column < end; column++, edge++) {
-      from[edge] = row;
-      to[edge] = column;
-    }
-  }
-  return { kind: "edges", nodes: names ?? Array.from({ length: nodeCount }, (_, node) => String(node)), from, to };
-}
 
 /** A vector's layout: edges if their order is known, and otherwise a list that makes no claim about nodes. */
 export function vectorLayout(file: string, count: number, order?: EdgeOrder, names?: string[]): Layout {

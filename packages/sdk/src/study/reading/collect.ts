@@ -1,5 +1,6 @@
 // Finds each person's map and reads it.
 
+import { countsOf, groupBy } from "../../collections.js";
 import type { RunContext } from "../../context.js";
 import { threadCount } from "../../engine/stage.js";
 import { InputError, type Warning } from "../../errors.js";
@@ -23,7 +24,7 @@ import { mismatch, moveMap } from "./conform.js";
 import { readMask } from "./mask.js";
 import type { Packer } from "./packer.js";
 import { mapAFewAtATime, startProgress } from "./progress.js";
-import { type Frame, frameOf, type ReadFile, readFile, type Shelf, shelfFor } from "./reader.js";
+import { frameOf, type ReadFile, readFile, type Shelf, shelfFor } from "./reader.js";
 
 export interface Request extends FeatureWishes {
   people: People;
@@ -118,12 +119,7 @@ function fileWarnings(files: ReadFile[]): Warning[] {
   const warningsOf = ({ name, warnings }: ReadFile) =>
     warnings.map(({ code, message }) => ({ code, message: message.replaceAll(name, () => baseName(name)) }));
   if (files.length === 1) return warningsOf(files[0]);
-  const byCode = new Map<string, Warning[]>();
-  for (const warning of files.flatMap(warningsOf)) {
-    if (byCode.has(warning.code)) byCode.get(warning.code)?.push(warning);
-    else byCode.set(warning.code, [warning]);
-  }
-  return [...byCode.values()].map(([{ code, message }, ...others]) => ({
+  return groupBy(files.flatMap(warningsOf), ({ code }) => code).map(([{ code, message }, ...others]) => ({
     code,
     message: others.length ? `${message} The same goes for ${countOf(others.length, "other file")}.` : message,
   }));
@@ -132,8 +128,7 @@ function fileWarnings(files: ReadFile[]): Warning[] {
 /** Puts every map on the layout that most of them have. */
 function onOneLayout(roll: Roll<Place>, packer: Packer): Collection {
   const files = [...new Set(roll.maps.map(([file]) => file))];
-  const votes = new Map<Frame, number>();
-  for (const { frame } of files) votes.set(frame, (votes.get(frame) ?? 0) + 1);
+  const votes = countsOf(files.map(({ frame }) => frame));
   const usual = files.reduce((best, file) =>
     Number(votes.get(file.frame)) > Number(votes.get(best.frame)) ? file : best,
   );

@@ -1,8 +1,9 @@
 // Changes to a collection that come before its features are chosen.
-import { InputError } from "../../errors.js";
+
+import { InputError, unsaid } from "../../errors.js";
 import { elementCount, type Layout } from "../../formats/layout.js";
 import { formatCount } from "../../wording.js";
-import { relate } from "../geometry.js";
+import { namesOf, relate } from "../geometry.js";
 import { describeDifference } from "../layout-words.js";
 import { lookupBetween } from "../lookup.js";
 import { lookupOnto } from "../on-space.js";
@@ -35,7 +36,7 @@ export function dropSparseRows(collection: Collection): Collection {
 /** Narrows the mask to the parcels, or the edges of the nodes, that `patterns` name. */
 export function keepNamed(collection: Collection, patterns: readonly string[]): Collection {
   const { layout, mask } = collection;
-  const names = layout.kind === "edges" ? layout.nodes : layout.kind === "list" ? layout.names : undefined;
+  const names = namesOf(layout);
   if (!names) {
     const problem = "--features picks features by name, and those of these maps have none.";
     throw new InputError("bad-option", { culprit: "--features", problem, fix: "Leave it out, or give a --mask." });
@@ -67,10 +68,10 @@ export function pairUp(first: Collection, second: Collection, packer: Packer): C
   const both = requireSomeone(
     dropPeople(first, (person) => (seconds.has(first.ids[person]) ? undefined : "no paired map")),
   );
-  const said = new Set(first.warnings.map((warning) => warning.message));
+
   return {
     ...both,
-    warnings: [...first.warnings, ...second.warnings.filter((warning) => !said.has(warning.message))],
+    warnings: [...first.warnings, ...unsaid(second.warnings, first.warnings)],
     paired: both.ids
       .flatMap((id) => seconds.get(id) ?? [])
       .map((map) => (lookup ? moveMap(map, second.layout, first, lookup, packer) : map)),

@@ -1,5 +1,5 @@
 import type { RunContext } from "../../../context.js";
-import { InputError, type Warning } from "../../../errors.js";
+import { InputError, unsaid, type Warning } from "../../../errors.js";
 import type { Study } from "../../../study/study.js";
 import { formatR } from "../../../wording.js";
 import type { Analysed } from "../effect.js";
@@ -77,8 +77,7 @@ export function startReliability(prepared: Prepared, measured: MeasuredReliabili
       const message = `The reliability of the ${name}, ${formatR(reliability.r)}, cannot be told from zero, ${outcome}.`;
       return [{ code: "unreliable", message }];
     });
-    const said = new Set(prepared.study.warnings.map(({ message }) => message));
-    const ofRetest = (measured.retest?.warnings ?? []).filter(({ message }) => !said.has(message));
+    const ofRetest = unsaid(measured.retest?.warnings ?? [], prepared.study.warnings);
     return { changes, warnings: [...ofRetest, ...warnings] };
   };
 }

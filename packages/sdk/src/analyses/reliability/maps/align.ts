@@ -1,5 +1,5 @@
 import { type Row, type Rows, valuesOf } from "../../../engine/rows.js";
-import { InputError } from "../../../errors.js";
+import { InputError, unsaid } from "../../../errors.js";
 import { selectPeople } from "../../../study/from-arrays.js";
 import { relate } from "../../../study/geometry.js";
 import { lookupOnto } from "../../../study/on-space.js";
@@ -40,8 +40,8 @@ export function matchPeople(test: Attendance, retest: Attendance) {
   const keep = test.ids.flatMap((id, person) => (places.has(id) ? [person] : []));
   const dropped = [...new Map([...retest.dropped, ...test.dropped, ...oneSided].map((who) => [who.id, who])).values()];
   if (keep.length < FEWEST_PEOPLE) throw tooFewPeople(keep.length, 2, dropped);
-  const said = new Set(test.warnings.map(({ message }) => message));
-  const warnings = [...test.warnings, ...retest.warnings.filter(({ message }) => !said.has(message))];
+
+  const warnings = [...test.warnings, ...unsaid(retest.warnings, test.warnings)];
   return { keep, places, dropped, warnings };
 }
 
