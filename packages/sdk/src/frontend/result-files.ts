@@ -12,7 +12,7 @@ export async function resultFiles(run: Presentable): Promise<Artefact[]> {
   return [...storedArtefacts(run), ...run.artefacts, ...report];
 }
 
-/** The bytes of a zip. One file at a time is made and held. */
+/** The bytes of a zip. Only a few files at a time are made and held. */
 export async function* zipOf(artefacts: Artefact[], context: RunContext = {}): AsyncGenerator<Uint8Array> {
   yield* (await import("../stored/archive.js")).zipChunks(artefacts, context);
 }

@@ -1,7 +1,8 @@
 // A result's files as one zip.
-import { Zip, ZipDeflate, ZipPassThrough } from "fflate";
+import { Zip, type ZipInputFile, ZipPassThrough } from "fflate";
 import type { RunContext } from "../context.js";
 import { InputError } from "../errors.js";
+import { gzip, viewOf } from "../formats/bytes.js";
 import type { Artefact } from "../formats/source.js";
 import { checkArtefactName } from "./names.js";
 
@@ -16,6 +17,32 @@ const tooLarge = () =>
     fix: "Run the analysis from the command line, with --out.",
   });
 
+/** Compression works beside the main thread, so the next few files are made meanwhile. */
+const AT_ONCE = 4;
+const DEFLATED = 8;
+
+/** Makes a file, and returns what adds it to a zip. */
+async function memberOf(artefact: Artefact): Promise<(zip: Zip) => void> {
+  const { name } = artefact;
+  checkArtefactName(name);
+  const bytes = await artefact.bytes();
+  if (COMPRESSED.test(name)) {
+    return (zip) => {
+      const member = new ZipPassThrough(name);
+      zip.add(member);
+      member.push(bytes, true);
+    };
+  }
+  // The platform's gzip holds what a zip needs: ten bytes of header, the deflated data, its checksum and its size.
+  const packed = await gzip(bytes);
+  const crc = viewOf(packed).getUint32(packed.length - 8, true);
+  return (zip) => {
+    const member: ZipInputFile = { filename: name, size: bytes.length, crc, compression: DEFLATED };
+    zip.add(member);
+    member.ondata?.(null, packed.slice(10, -8), true);
+  };
+}
+
 export async function* zipChunks(
   artefacts: Artefact[],
   { signal, onProgress }: RunContext,
@@ -28,14 +55,17 @@ export async function* zipChunks(
     bytes += chunk.length;
     chunks.push(chunk);
   });
-  for (const [done, artefact] of artefacts.entries()) {
+  const begun: ReturnType<typeof memberOf>[] = [];
+  for (let done = 0; done < artefacts.length; done++) {
     signal?.throwIfAborted();
     onProgress?.({ stage: "Writing files", done, total: artefacts.length });
-    const { name } = artefact;
-    checkArtefactName(name);
-    const member = COMPRESSED.test(name) ? new ZipPassThrough(name) : new ZipDeflate(name, { level: 1 });
-    zip.add(member);
-    member.push(await artefact.bytes(), true);
+    for (const artefact of artefacts.slice(done + begun.length, done + AT_ONCE)) {
+      const member = memberOf(artefact);
+      // A failure is met when its file's turn comes, if it does.
+      member.catch(() => {});
+      begun.push(member);
+    }
+    (await begun.shift())?.(zip);
     if (bytes > MOST.bytes) throw tooLarge();
     yield* chunks.splice(0);
   }
