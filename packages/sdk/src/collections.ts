@@ -29,7 +29,7 @@ export function countsOf<T>(items: Iterable<T>): Map<T, number> {
 }
 
 /** The positions of the flags that are set. */
-export const positionsOf = (flags: readonly boolean[]): number[] => flags.flatMap((isSet, at) => (isSet ? [at] : []));
+export const positionsOf = (flags: readonly boolean[]): number[] => flags.map((_, at) => at).filter((at) => flags[at]);
 
 /** Where each piece starts, when `count` items are taken `size` at a time. */
 export const startsOf = (count: number, size: number): number[] =>

@@ -119,23 +119,34 @@ function refuseCodesAmongGroups(column: Column, table: Table): void {
   );
 }
 
+/** Each text that the cells hold, in order of appearance, and each cell's place among them, or -1. */
+function distinctCells(cells: Column["cells"]): { texts: string[]; places: Int32Array } {
+  const found = new Map<string | null, number>([[null, -1]]);
+  const places = new Int32Array(cells.length);
+  for (let row = 0; row < cells.length; row++) {
+    // A person's trials follow one another, and a comparison is quicker than a hash.
+    const place = row && cells[row] === cells[row - 1] ? places[row - 1] : found.get(cells[row]);
+    places[row] = place ?? found.size - 1;
+    if (place === undefined) found.set(cells[row], places[row]);
+  }
+  return { texts: [...found.keys()].filter((text) => text !== null), places };
+}
+
 /** A column as groups, even when it is coded in digits. Given its table, a group such as -999 is refused. */
 export function categoryOf(column: Column, table?: Table): Category {
   if (table) refuseCodesAmongGroups(column, table);
-  const { cells, labels } = column;
-  const keys = new Map<string, string>();
+  const { texts, places } = distinctCells(column.cells);
+  const keys = texts.map(keyOf);
   const names = new Map<string, string>();
-  for (const cell of cells) {
-    if (cell === null || keys.has(cell)) continue;
-    const key = keyOf(cell);
-    keys.set(cell, key);
-    const name = labels?.get(cell) ?? (isNumber(cell) ? key : cell.replace(/\s+/g, " "));
-    const earlier = names.get(key);
-    if (earlier === undefined || name < earlier) names.set(key, name);
+  for (const [at, text] of texts.entries()) {
+    const name = column.labels?.get(text) ?? (isNumber(text) ? keys[at] : text.replace(/\s+/g, " "));
+    const earlier = names.get(keys[at]);
+    if (earlier === undefined || name < earlier) names.set(keys[at], name);
   }
   const sorted = [...names].sort(([a], [b]) => compareNaturally(a, b));
-  const places = new Map(sorted.map(([key], place) => [key, place]));
-  const codes = Int32Array.from(cells, (cell) => (cell === null ? -1 : (places.get(keys.get(cell) ?? "") ?? -1)));
+  const levels = new Map(sorted.map(([key], level) => [key, level]));
+  const levelAt = keys.map((key) => levels.get(key) ?? -1);
+  const codes = places.map((place) => (place < 0 ? -1 : levelAt[place]));
   return { kind: "category", levels: sorted.map(([, name]) => name), codes };
 }
 
@@ -173,7 +184,7 @@ export function selectRows(table: Table, rows: readonly number[]): Table {
   const columns = table.columns.map((column) => {
     const { cells, origin } = column;
     if (origin && !origins.has(origin)) {
-      origins.set(origin, { file: origin.file, lines: Int32Array.from(rows, (row) => origin.lines[row] ?? 0) });
+      origins.set(origin, { file: origin.file, lines: new Int32Array(rows).map((row) => origin.lines[row] ?? 0) });
     }
     return { ...column, cells: rows.map((row) => cells[row] ?? null), ...(origin && { origin: origins.get(origin) }) };
   });

@@ -95,10 +95,12 @@ export function delimitedGrid(name: string, bytes: Uint8Array): Grid {
   checkCells(name, 10 * occurrences(text, "\n"));
   const grid: Grid = { name, rows: [], lines: [], separator, endsAbruptly: !text.endsWith("\n") };
   const hasQuotes = text.includes('"');
+  // Most long tables are written by programs, and have no cell to tidy.
+  const isTidy = !hasQuotes && !(separator === "\t" ? /[^\S\t\n]/ : /[^\S\n]/).test(text);
   let line = 1;
   for (const row of splitRows(name, text, separator)) {
     const start = line++;
-    for (let i = 0; i < row.length; i++) {
+    for (let i = 0; !isTidy && i < row.length; i++) {
       if (hasQuotes) line += occurrences(row[i], "\n");
       row[i] = row[i].trim();
     }

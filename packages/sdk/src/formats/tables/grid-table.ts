@@ -34,7 +34,7 @@ function checkWidths({ name, rows, lines, separator, endsAbruptly }: Grid, names
 export function columnsOf(grid: Grid, names: string[], decimal: TableOptions["decimal"]): Column[] {
   const { rows } = grid;
   checkCells(grid.name, rows.length * names.length);
-  const origin = { file: grid.name, lines: Int32Array.from(grid.lines) };
+  const origin = { file: grid.name, lines: new Int32Array(grid.lines) };
   const columns = names.map((name): Column => ({ name, cells: new Array(rows.length), origin }));
   // Blocks of columns keep both sides of the transposition in the cache.
   for (let start = 0; start < names.length; start += 32) {
