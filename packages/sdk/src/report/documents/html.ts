@@ -47,7 +47,7 @@ ${shown.map((row) => line("td", row)).join("\n")}
 </figure>`;
 }
 
-/** Files go by their last name only, since a report is often shared and a path can say too much. */
+/** A report is often shared, so files go by their last name only, and those of many people by their count. */
 function settingsHtml({ settings, timing }: Envelope<object>): string {
   const show = (value: unknown): string =>
     Array.isArray(value)
@@ -57,10 +57,7 @@ function settingsHtml({ settings, timing }: Envelope<object>): string {
         : String(value);
   const files = Object.entries(timing.paths ?? {}).map(([name, paths]) => [
     name,
-    listOf(
-      paths.map((path) => path.split("/").at(-1) ?? path),
-      2,
-    ),
+    paths.length > 2 ? countOf(paths.length, "file") : listOf(paths.map((path) => path.split("/").at(-1) ?? path)),
   ]);
   const entries = [...files, ...Object.entries(settings)]
     .filter(([, value]) => value != null && show(value))

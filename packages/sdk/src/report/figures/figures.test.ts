@@ -87,3 +87,11 @@ test("axes tick at round numbers", () => {
   expect(labels(linearAxis([0, 5200], 3))).toBe("0 2,000 4,000 6,000");
   expect(labels(logAxis([20, 1000]))).toBe("20 50 100 200 500 1,000");
 });
+
+test("a scatter plot does not keep the order of its people", () => {
+  const shapesOf = (x: number[], y: number[]) => {
+    const panel = { title: "", xAxis: "", yAxis: "", x, y, tone: "honest", groups: ["a", "b"] } as const;
+    return drawFigure({ kind: "scatter", id: "s", caption: "", panels: [panel] }).drawing.shapes;
+  };
+  expect(shapesOf([1, 0, 1, 0], [4, 2, 3, 1])).toEqual(shapesOf([0, 0, 1, 1], [1, 2, 3, 4]));
+});

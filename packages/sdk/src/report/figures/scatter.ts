@@ -32,6 +32,8 @@ function drawPanel(
   frame: ScatterFigure["frame"],
 ): void {
   const points = panel.x.map((x, at): Xy => [x, panel.y[at]]).filter(([x, y]) => Number.isFinite(x + y));
+  // They come in the order of the ids, which would tell a reader of the file whose score each is.
+  points.sort((a, b) => a[0] - b[0] || a[1] - b[1]);
   const { groups } = panel;
   const yAxis = linearAxis(frame?.y ?? panel.y, 5, 0.06);
   const left = cell.x + PAD + yAxisWidth(yAxis);
