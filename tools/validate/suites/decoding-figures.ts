@@ -1,13 +1,12 @@
 import { apply, createStudy, decode } from "@truer/sdk";
 import { world } from "../../../packages/sdk/src/analyses/decode/testing/worlds.js";
+import { normals } from "../../../packages/sdk/src/analyses/simulate/populations.js";
 import { withKernel } from "../../../packages/sdk/src/engine/local.js";
 import { type Random, randomAt } from "../../../packages/sdk/src/resampling/random.js";
 import { centred, dot, joined, lengthOf, meanOf } from "../../../packages/sdk/src/stats/linear.js";
 import { frozenDecoder } from "../decoding/frozen.js";
 import { ALPHAS, wholeBrain } from "../decoding/whole-brain.js";
 import { atLeast, atMost, type Check, type Suite, type Validation, within } from "../suite.js";
-
-const normals = (random: Random, count: number) => new Float64Array(count).map(() => random.normal());
 
 async function wholeBrainChecks(v: Validation): Promise<Check[]> {
   const checks: Check[] = [];
@@ -47,7 +46,7 @@ async function expression(name: string, studies: number, mapsOf: (random: Random
     const random = randomAt(seed, name, 0);
     const mapOf = mapsOf(random);
     const [training, test] = [0, 1].map(() => {
-      const y = [...normals(random, 200)];
+      const y = [...normals(200, random)];
       return createStudy({ maps: y.map(mapOf), columns: { y } });
     });
     const model = await frozenDecoder(training, { target: "y", model: "map", scale: false });
@@ -63,14 +62,14 @@ async function expression(name: string, studies: number, mapsOf: (random: Random
 async function expressionChecks(v: Validation): Promise<Check[]> {
   const withGlobal = (spread: number) =>
     expression(`global ${spread}`, v.count(100), (random) => {
-      const gains = normals(random, 1000).map((value) => 0.5 * (1 + spread * value));
+      const gains = normals(1000, random).map((value) => 0.5 * (1 + spread * value));
       return (y) => {
         const level = 0.5 * y + Math.sqrt(0.75) * random.normal();
         return gains.map((gain) => gain * level + random.normal());
       };
     });
   const amplitude = await expression("amplitude", v.count(100), (random) => {
-    const pattern = normals(random, 2);
+    const pattern = normals(2, random);
     return (y) => pattern.map((value) => ((10 + y) * 3 * value) / lengthOf(pattern) + random.normal());
   });
   const [even, uneven] = [await withGlobal(0), await withGlobal(0.3)];
@@ -92,7 +91,7 @@ async function expressionChecks(v: Validation): Promise<Check[]> {
 const leaveOneOutGap = () =>
   withKernel((kernel) => {
     const [count, penalty, random] = [24, 30, randomAt(0, "leave one out", 0)];
-    const columns = Array.from({ length: 60 }, () => normals(random, count));
+    const columns = Array.from({ length: 60 }, () => normals(count, random));
     const spectrumOf = (members: number[]) => {
       const centres = columns.map((column) => meanOf(members.map((i) => column[i])));
       const rows = Array.from({ length: count }, (_, i) => columns.map((column, j) => column[i] - centres[j]));
@@ -110,7 +109,7 @@ const leaveOneOutGap = () =>
     };
     const everyone = Array.from({ length: count }, (_, i) => i);
     const { handle, vectors } = spectrumOf(everyone);
-    const coordinates = new Float32Array(normals(random, count));
+    const coordinates = new Float32Array(normals(count, random));
     const y = everyone.map((i) =>
       dot(
         coordinates,

@@ -1,4 +1,5 @@
 import { type DemoResult, demo } from "@truer/sdk";
+import { misses } from "../misses.js";
 import { atLeast, recorded, type Suite, within } from "../suite.js";
 
 export default {
@@ -12,8 +13,7 @@ export default {
       results.reduce((sum, result) => sum + Number(value(result)), 0) / results.length;
     const error = (name: "circular" | "heldOut") => (result: DemoResult) =>
       (result[name]?.r ?? NaN) - (result.truth[name] ?? NaN);
-    const covered = ({ heldOut, truth: { heldOut: r = NaN } }: DemoResult) =>
-      !!heldOut && heldOut.ci[0] <= r && r <= heldOut.ci[1];
+    const covered = ({ heldOut, truth: { heldOut: r = NaN } }: DemoResult) => !misses(heldOut?.ci, r);
     yield {
       title: "The default study",
       checks: [

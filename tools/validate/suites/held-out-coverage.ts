@@ -3,6 +3,7 @@ import { meanOf } from "../../../packages/sdk/src/stats/linear.js";
 import { type Cell, heldOutStudy, type Judged } from "../correlate/held-out-studies.js";
 import { gaussianFields, realMaps } from "../correlate/maps.js";
 import { finitePopulation, type Population, worlds } from "../correlate/populations.js";
+import { misses } from "../misses.js";
 import { type CheckTable, percent, recorded, type Suite, type Validation } from "../suite.js";
 
 const AIM = [0.94, 0.97];
@@ -57,10 +58,10 @@ function nameOf(source: string, { people, link, design, correlate, decode }: Cel
 
 async function tableOf(population: Population, cell: Cell, name: string, v: Validation): Promise<CheckTable> {
   const studies: Judged[] = [];
-  const misses = await v.falseAlarms("Misses", async (index) => {
+  const missed = await v.falseAlarms("Misses", async (index) => {
     const study = await heldOutStudy(population, cell, name, index);
     studies.push(study);
-    return !(study.ci[0] <= study.truth && study.truth <= study.ci[1]);
+    return misses(study.ci, study.truth);
   });
   const mean = (of: (study: Judged) => number | boolean) => meanOf(studies.map((study) => Number(of(study))));
   const [above, below] = [mean(({ ci, truth }) => ci[0] > truth), mean(({ ci, truth }) => ci[1] < truth)];
@@ -69,7 +70,7 @@ async function tableOf(population: Population, cell: Cell, name: string, v: Vali
   return {
     title: name,
     checks: [
-      ...misses,
+      ...missed,
       recorded(`Covers, of all ${studies.length}`, percent(1 - above - below), `aim: ${AIM.map(percent).join(" to ")}`),
       recorded("Lies above the truth", percent(above)),
       recorded("Lies below the truth", percent(below)),

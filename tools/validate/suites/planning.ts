@@ -1,6 +1,7 @@
 import { audit, clustsim, plan } from "@truer/sdk";
 import { type Random, randomAt } from "../../../packages/sdk/src/resampling/random.js";
 import { meanOf } from "../../../packages/sdk/src/stats/linear.js";
+import { misses } from "../misses.js";
 import { type Check, type Suite, type Validation, within } from "../suite.js";
 
 /** A sample correlation, from the Bartlett decomposition of its covariance matrix. */
@@ -42,11 +43,11 @@ async function audits(v: Validation): Promise<Check[]> {
     const atCeiling = (await audit({ r: drawR(ceiling, n, random), n, reliability: [0.8, 0.7], chosenBy: "anatomy" }))
       .result;
     const peak = Math.max(...Array.from({ length: voxels }, () => Math.abs(drawR(0, n, random))));
-    const [low, high] = atCeiling.ci ?? [0, 0];
+
     return {
       "above the ceiling": Number(atCeiling.pCeiling) < 0.05,
       "peak beyond noise": Number((await audit({ r: peak, n, voxels })).result.peak?.p) < 0.05,
-      "interval misses": ceiling < low || ceiling > high,
+      "interval misses": misses(atCeiling.ci, ceiling),
     };
   };
   return v.falseAlarms("n = 12", study, { exact: ["above the ceiling", "peak beyond noise"] });
@@ -56,8 +57,7 @@ async function clusterIntervals(v: Validation): Promise<Check[]> {
   const box = { grid: [10, 10, 8], voxel: 3, fwhm: 6, p: 0.01, k: 8, tail: "positive" } as const;
   const truth = Number((await clustsim({ ...box, iterations: 200_000 })).result.alpha);
   return v.falseAlarms("Interval of the false-alarm rate misses", async (index) => {
-    const [low, high] = (await clustsim({ ...box, iterations: 200, seed: 1 + index })).result.alphaCi ?? [0, 0];
-    return truth < low || truth > high;
+    return misses((await clustsim({ ...box, iterations: 200, seed: 1 + index })).result.alphaCi, truth);
   });
 }
 
