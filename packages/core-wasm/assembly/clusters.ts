@@ -32,8 +32,11 @@ export function largestMass(graph: Graph): f64 {
   return graph.largestMass;
 }
 
-/** After `clusterHits`: numbers the clusters from 1 in `labels`, lists extent and mass for each, and counts them. */
-export function labelClusters(graph: Graph, hits: Hits, labels: usize, measures: usize): i32 {
+/**
+ * After `clusterHits`: numbers the clusters from 1 in `labels`, lists the hits' features and each cluster's extent and
+ * mass, and counts the clusters.
+ */
+export function labelClusters(graph: Graph, hits: Hits, labels: usize, features: usize, measures: usize): i32 {
   let count = 0;
   for (let hit = 0; hit < hits.count; hit++) {
     const root = get<i32>(graph.parents, hit);
@@ -42,6 +45,7 @@ export function labelClusters(graph: Graph, hits: Hits, labels: usize, measures:
       set<f64>(measures, count * 2 + 1, get<f64>(graph.masses, root));
       count++;
     }
+    set<i32>(features, hit, hits.feature(hit));
     set<i32>(labels, hits.feature(hit), root === hit ? count : get<i32>(labels, hits.feature(root)));
   }
   return count;

@@ -7,6 +7,11 @@ export function reserve(bytes: usize): usize {
   return pointer;
 }
 
+/** The same without clearing it: for what is written at once, or is sized to a worst case that seldom comes. */
+export function reserveUntouched(bytes: usize): usize {
+  return heap.alloc(bytes);
+}
+
 export function releaseAll(): void {
   heap.reset();
 }

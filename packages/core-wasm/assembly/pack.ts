@@ -4,11 +4,6 @@ const ZERO = 0;
 const VALUE = 1;
 const MISSING = 2;
 
-/** Memory that is neither cleared nor touched, for buffers sized to a worst case that seldom comes. */
-export function reserveUntouched(bytes: usize): usize {
-  return heap.alloc(bytes);
-}
-
 function append(list: usize, counter: usize, element: i32): void {
   const length = load<i32>(counter);
   store<i32>(list + ((<usize>length) << 2), element);

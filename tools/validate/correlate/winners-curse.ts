@@ -1,6 +1,6 @@
 // The rivals of the corrected r. Each takes a finding and returns its estimate, signed as the finding is.
 import { type Study, valuesOf } from "@truer/sdk";
-import { strongestOf } from "../../../packages/sdk/src/analyses/correlate/inference/infer.js";
+import { strongestOf } from "../../../packages/sdk/src/analyses/correlate/inference/scans.js";
 import { labelClusters } from "../../../packages/sdk/src/analyses/correlate/inference/spatial.js";
 import { meanSignal } from "../../../packages/sdk/src/analyses/correlate/signal.js";
 import type { Random } from "../../../packages/sdk/src/resampling/random.js";

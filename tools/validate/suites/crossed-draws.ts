@@ -2,6 +2,7 @@ import { type CorrelateOptions, createStudy } from "@truer/sdk";
 import { correlateOptions } from "../../../packages/sdk/src/analyses/correlate/descriptor.js";
 import { crossedBlocks } from "../../../packages/sdk/src/analyses/correlate/inference/crossed-draws.js";
 import { infer } from "../../../packages/sdk/src/analyses/correlate/inference/infer.js";
+import { observe } from "../../../packages/sdk/src/analyses/correlate/inference/observe.js";
 import { prepare } from "../../../packages/sdk/src/analyses/correlate/prepare.js";
 import { resolveOptions } from "../../../packages/sdk/src/registry/options.js";
 import { BLOCK } from "../../../packages/sdk/src/resampling/crossed.js";
@@ -40,7 +41,15 @@ async function cell(v: Validation, supply: MapSupply, options: CorrelateOptions,
         { ...test, shuffler: { ...test.shuffler, seed: index } },
       ];
       const blocks = await crossedBlocks(study.rows, [model], seeded, ONE_THREAD);
-      const { inferences, nullMaxima } = await infer(study.rows, [model], { ...seeded, blocks }, 0.05, ONE_THREAD);
+      const maps = [await observe(study.rows, model, ONE_THREAD)];
+      const { inferences, nullMaxima } = await infer(
+        study.rows,
+        [model],
+        maps,
+        { ...seeded, blocks },
+        0.05,
+        ONE_THREAD,
+      );
       if (nullMaxima) nulls.push(nullMaxima);
       const alarms = test.methods.map((method) => [method, inferences[0].p[method]?.some((p) => p <= 0.05)]);
       return Object.fromEntries(alarms);

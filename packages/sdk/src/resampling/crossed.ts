@@ -1,7 +1,7 @@
 // Crossed draws. People are split in two. A block rearranges everyone once and then each half 16 times, and pairs every
 // rearrangement of one half with every one of the other: 256 draws whose products with a map are sums of 32 halves.
 // The data as they are stand first in block 0, which is otherwise like any block, so a test on them is exact.
-import type { Vector } from "../stats/linear.js";
+import { meanOf, type Vector } from "../stats/linear.js";
 import { randomAt, shuffle } from "./random.js";
 import { drawAt, type Shuffler } from "./shuffles.js";
 
@@ -41,14 +41,22 @@ export function blockAt(shuffler: Shuffler, { within }: Halves, block: number, v
 }
 
 /**
- * How many crossed draws it takes to place a 5% threshold as precisely as one independent draw does: the variance of a
- * block's share of extreme values, over what independent draws would give.
+ * How many crossed draws it takes to place a 5% threshold as precisely as one independent draw does. It comes from the
+ * variance of the number of extreme values among draws that share a half, over what independent draws would give.
  */
-export function designEffect(values: Float64Array): number {
+export function designEffect(values: Float64Array, units: number): number {
   const threshold = values.slice().sort()[Math.floor(0.95 * values.length)];
-  const counts = new Float64Array(values.length / BLOCK);
-  for (let draw = 0; draw < values.length; draw++) if (values[draw] >= threshold) counts[Math.floor(draw / BLOCK)]++;
-  const mean = counts.reduce((sum, count) => sum + count) / counts.length;
-  const variance = counts.reduce((sum, count) => sum + (count - mean) ** 2, 0) / (counts.length - 1);
-  return variance / (mean * (1 - mean / BLOCK)) || 1;
+  const lines = values.length / SIDE;
+  const counts = new Float64Array(2 * lines);
+  for (let draw = 0; draw < values.length; draw++) {
+    if (values[draw] < threshold) continue;
+    counts[Math.floor(draw / SIDE)]++;
+    counts[lines + SIDE * Math.floor(draw / BLOCK) + (draw % SIDE)]++;
+  }
+  const mean = meanOf(counts);
+  const variance = counts.reduce((sum, count) => sum + (count - mean) ** 2, 0) / (counts.length - 2);
+  const excess = Math.max(0, 2 * (variance / (mean * (1 - mean / SIDE)) - 1)) || 0;
+  // A block's draws also share which scores fell in which half. That is one contrast among all the units', too little
+  // to measure in a few blocks, so its expected part is added.
+  return 1 + excess * (1 + SIDE / units);
 }

@@ -21,13 +21,14 @@ export const twoSidedP = (r: number, df: number, terms = 1): number =>
 /** The inverse of `twoSidedP`. The library's inverse is large, and loads a terminal logger. */
 export function criticalR(p: number, df: number, terms = 1): number {
   if (p >= 1) return 0;
-  // The normal deviate of a p is nearly this z (Wallace), so secants find it in a few steps. Halving backs them up.
+  // This z is nearly normal (Wallace), so √(−2 ln p) is nearly linear in it, and secants take few steps. Halving backs them up.
+  const depthOf = (chance: number) => Math.sqrt(-2 * Math.log(chance));
   const rAt = (z: number) => Math.sqrt(-Math.expm1((-z * z) / df));
-  const wanted = normalUpperQuantile(p / 2);
+  const wanted = depthOf(p);
   let [low, high] = [0, Math.sqrt(LAST_EXPONENT * df)];
   let [z, lastZ, lastMiss] = [Math.min(wanted, high), 0, -wanted];
   for (let step = 0; step < 100 && Math.abs(z - lastZ) > 1e-13 * z; step++) {
-    const miss = normalUpperQuantile(twoSidedP(rAt(z), df, terms) / 2) - wanted;
+    const miss = depthOf(twoSidedP(rAt(z), df, terms)) - wanted;
     if (miss === 0) break;
     if (miss < 0) low = z;
     else high = z;

@@ -8,16 +8,24 @@ import type { Neighbours, Space } from "./study.js";
 
 export type Connectivity = 6 | 18 | 26;
 
-/** Writes a feature's neighbours into `links` from `at`, and returns where they end. */
-type Linker = { most: number; link(feature: number, links: Int32Array, at: number): number };
+/** Writes the neighbours of the `index`-th of its features into `links` from `at`, and returns where they end. */
+type Linker = { most: number; link(index: number, links: Int32Array, at: number): number };
 
-function voxelLinker({ first, end, siteOf }: Part, { shape: [nx, ny, nz] }: Grid, connectivity: Connectivity): Linker {
+/** Some of a part's features, in order, which are linked among themselves. */
+type Members = Pick<Part, "siteOf"> & { count: number; featureAt(index: number): number };
+
+function voxelLinker({ count, featureAt, siteOf }: Members, grid: Grid, connectivity: Connectivity): Linker {
+  const [nx, ny, nz] = grid.shape;
   // A border of empty voxels spares every test for the grid's edge.
   const [row, slice] = [nx + 2, (nx + 2) * (ny + 2)];
-  const padded = (site: number) =>
-    (site % nx) + 1 + ((Math.floor(site / nx) % ny) + 1) * row + (Math.floor(site / (nx * ny)) + 1) * slice;
+  const centres = new Int32Array(count);
   const featureAfter = new Int32Array(slice * (nz + 2));
-  for (let feature = first; feature < end; feature++) featureAfter[padded(siteOf(feature))] = feature + 1;
+  for (let index = 0; index < count; index++) {
+    const site = siteOf(featureAt(index));
+    const line = (site / nx) | 0;
+    centres[index] = site + 2 * line + 2 * row * ((line / ny) | 0) + slice + row + 1;
+    featureAfter[centres[index]] = featureAt(index) + 1;
+  }
 
   const axesCrossed = { 6: 1, 18: 2, 26: 3 }[connectivity];
   const steps: number[] = [];
@@ -26,12 +34,11 @@ function voxelLinker({ first, end, siteOf }: Part, { shape: [nx, ny, nz] }: Grid
     if (cell !== 13 && i * i + j * j + k * k <= axesCrossed) steps.push(i + j * row + k * slice);
   }
   return {
-    most: (end - first) * connectivity,
-    link(feature, links, from) {
-      const centre = padded(siteOf(feature));
+    most: count * connectivity,
+    link(index, links, from) {
       let at = from;
       for (let step = 0; step < steps.length; step++) {
-        const after = featureAfter[centre + steps[step]];
+        const after = featureAfter[centres[index] + steps[step]];
         if (after) links[at++] = after - 1;
       }
       return at;
@@ -39,20 +46,21 @@ function voxelLinker({ first, end, siteOf }: Part, { shape: [nx, ny, nz] }: Grid
   };
 }
 
-function vertexLinker({ first, end, siteOf }: Part, mesh: Mesh): Linker {
+function vertexLinker({ count, featureAt, siteOf }: Members, mesh: Mesh): Linker {
   const { start, joined } = joinedVertices(mesh);
-  const featureAt = new Int32Array(start.length).fill(-1);
-  for (let feature = first; feature < end; feature++) featureAt[siteOf(feature)] = feature;
+  const featureOn = new Int32Array(start.length).fill(-1);
+  for (let index = 0; index < count; index++) featureOn[siteOf(featureAt(index))] = featureAt(index);
   const lastLinkedTo = new Int32Array(start.length).fill(-1);
   return {
     most: joined.length,
-    link(feature, links, from) {
+    link(index, links, from) {
+      const feature = featureAt(index);
       const vertex = siteOf(feature);
       let at = from;
       lastLinkedTo[vertex] = feature;
       for (let i = start[vertex]; i < start[vertex + 1]; i++) {
         const other = joined[i];
-        if (featureAt[other] >= 0 && lastLinkedTo[other] !== feature) links[at++] = featureAt[other];
+        if (featureOn[other] >= 0 && lastLinkedTo[other] !== feature) links[at++] = featureOn[other];
         lastLinkedTo[other] = feature;
       }
       return at;
@@ -60,9 +68,14 @@ function vertexLinker({ first, end, siteOf }: Part, mesh: Mesh): Linker {
   };
 }
 
-function linkerOf(part: Part, connectivity: Connectivity): Linker {
-  if (part.grid) return voxelLinker(part, part.grid, connectivity);
-  if (part.mesh) return vertexLinker(part, part.mesh);
+function membersOf({ first, end, siteOf }: Part, among?: readonly number[]): Members {
+  const kept = among?.filter((feature) => feature >= first && feature < end);
+  return { siteOf, count: kept?.length ?? end - first, featureAt: (index) => (kept ? kept[index] : first + index) };
+}
+
+function linkerOf(part: Part, members: Members, connectivity: Connectivity): Linker {
+  if (part.grid) return voxelLinker(members, part.grid, connectivity);
+  if (part.mesh) return vertexLinker(members, part.mesh);
   throw new InputError("no-neighbours", {
     culprit: "--mesh",
     problem: `The maps do not say which vertices of the ${part.structure} surface touch, and this method needs to know.`,
@@ -102,25 +115,32 @@ const noNeighbours = (named: boolean) =>
       : "If they are the edges of a connectome, give --edge-order lower or upper. Otherwise correct by maxt or fdr.",
   });
 
-/** Which features touch. Features of different structures never do. With `wanted`, those where it is 0 may go without. */
-export function neighboursOf(space: Space, connectivity: Connectivity = 6, wanted?: ArrayLike<number>): Neighbours {
+/** Which features touch. Features of different structures never do. Those not `among` some, in order, may go without. */
+export function neighboursOf(space: Space, connectivity: Connectivity = 6, among?: readonly number[]): Neighbours {
   const { layout, elements } = space;
   if (layout.kind === "list") throw noNeighbours(Boolean(layout.names));
   if (layout.kind === "edges") return edgeNeighbours(layout, elements);
 
   const parts = partsOf(space).filter((part) => part.end > part.first);
-  const linkers = parts.map((part) => linkerOf(part, connectivity));
+  const members = parts.map((part) => membersOf(part, among));
+  const linkers = parts.map((part, index) => linkerOf(part, members[index], connectivity));
   const start = sharedArray(Int32Array, elements.length + 1);
   const links = sharedArray(
     Int32Array,
     linkers.reduce((sum, linker) => sum + linker.most, 0),
   );
-  parts.forEach(({ first, end }, part) => {
+  let [linked, at] = [0, 0];
+  for (const [part, { count, featureAt }] of members.entries()) {
     const { link } = linkers[part];
-    for (let feature = first; feature < end; feature++) {
-      start[feature + 1] = wanted?.[feature] === 0 ? start[feature] : link(feature, links, start[feature]);
+    for (let index = 0; index < count; index++) {
+      const feature = featureAt(index);
+      if (feature > linked) start.fill(at, linked, feature + 1);
+      at = link(index, links, at);
+      linked = feature + 1;
+      start[linked] = at;
     }
-  });
+  }
+  start.fill(at, linked);
   const neighbours = { start, links: links.subarray(0, start[elements.length]) };
   return parts.some((part) => part.mesh) ? { ...neighbours, weights: weightsOf(parts, elements.length) } : neighbours;
 }

@@ -44,15 +44,18 @@ export async function correlate(
   const { study, models, structure, test, settings } = prepared;
   const rows = await rowsFor(study, settings, context);
   const observed = await eachApart(models, undivided(context), (model, context) => observe(rows, model, context));
-  const distinct = test.draws || settings.heldOutPermutations ? distinctFeatures(rows) : rows;
-  const testedRows = test.methods.every((method) => method === "maxt") ? distinct : rows;
+  // Other corrections and rules count features, or join them in space.
+  const testMerges = test.draws > 0 && test.methods.every((method) => method === "maxt");
+  const foldsMerge = settings.heldOutPermutations > 0 && prepared.rule.kind === "p";
+  const distinct = testMerges || foldsMerge ? distinctFeatures(rows) : rows;
+  const [testedRows, shuffledRows] = [testMerges, foldsMerge].map((merges) => (merges ? distinct : rows));
   const blocks = await crossedBlocks(testedRows, models, test, undivided(context));
   if (blocks) settings.crossedDraws = blocks * BLOCK - 1;
   const tested = await apart("tests", context, (context) =>
-    infer(testedRows, models, { ...test, blocks }, settings.alpha, context, observed),
+    infer(testedRows, models, observed, { ...test, blocks }, settings.alpha, context),
   );
   const scores = await eachApart(models, context, (model, context, index) => {
-    const map = { r: observed[index].r, distinct, tested: () => tested().inferences[index] };
+    const map = { r: observed[index].r, shuffledRows, tested: () => tested().inferences[index] };
     return analyseScore(prepared, rows, model, map, extras, context);
   });
   const { nullMaxima } = tested();

@@ -3,12 +3,13 @@ import { alongside, studyDemand, tileBytes } from "../../cost/study.js";
 import type { Sources } from "../../registry/analysis.js";
 import type { Options, Settings } from "../../registry/options.js";
 import type { correlateAnalysis, correlateOptions } from "./descriptor.js";
+import { mayCross } from "./inference/may-cross.js";
 
 type Described = typeof correlateAnalysis;
 
 /** Maps of r, t and p for one score, and the files made from them. */
 const HELD_PER_FEATURE = 120;
-const WORK_PER_VALUE = { observing: 20, fold: 14, pilot: 600, crossedDraw: 0.3, shuffledFold: 0.2, ranking: 2500 };
+const WORK_PER_VALUE = { observing: 20, fold: 14, pilot: 200, crossedDraw: 0.15, shuffledFold: 0.2, ranking: 2500 };
 const WORK_PER_TFCE_FEATURE = 1500;
 const NEIGHBOURS_PER_FEATURE = 4;
 
@@ -29,12 +30,12 @@ export function testsDemand(
   const wholeMaps = methods.includes("tfce") ? features : 0;
   const hits = methods.includes("cluster") || methods.includes("mass") ? clusterP * features : 0;
   const graph = wholeMaps || hits ? features * (40 + NEIGHBOURS_PER_FEATURE * Number(neighbours)) : 0;
-  // Crossed draws share their products, where `mayCross` allows them. Lesions are too alike for it to pay.
-  const mayCross = features >= 20_000 && permutations >= 999 && !binary && !wholeMaps && !methods.includes("fdr");
+  // Only the pilot can tell whether lesions are too alike for crossing to pay, so they are costed without it.
+  const crosses = !binary && mayCross(features, people, permutations, methods);
   const perValue =
     WORK_PER_VALUE.observing * (columns + 9) +
     WORK_PER_VALUE.fold * folds +
-    (mayCross ? WORK_PER_VALUE.pilot + WORK_PER_VALUE.crossedDraw * permutations : permutations) +
+    (crosses ? WORK_PER_VALUE.pilot + WORK_PER_VALUE.crossedDraw * permutations : permutations) +
     draws * (1 + WORK_PER_VALUE.shuffledFold * folds);
   // The tiles of thousands of people no longer fit a core's cache.
   const slowing = 1 + 0.4 * Math.min(1, people / 5000);

@@ -10,7 +10,8 @@ import { unitResidual } from "../../stats/linear.js";
 import { errorOf } from "./effect-size.js";
 import { type Findings, findingsOf } from "./findings.js";
 import { type Estimates, estimate } from "./held-out/estimates.js";
-import { type Inference, strongestOf } from "./inference/infer.js";
+import type { Inference } from "./inference/infer.js";
+import { featuresUpTo, strongestOf } from "./inference/scans.js";
 import { statisticAt } from "./inference/test.js";
 import { influentialPeople } from "./influence.js";
 import type { Prepared } from "./prepare.js";
@@ -52,12 +53,8 @@ function describeCorrections(
   return test.methods.flatMap((method) => {
     const values = p[method];
     if (!values) return [];
-    let survivors = 0;
-    let smallestP = 1;
-    for (let feature = 0; feature < values.length; feature++) {
-      if (values[feature] <= alpha) survivors++;
-      if (values[feature] < smallestP) smallestP = values[feature];
-    }
+    const survivors = featuresUpTo(values, alpha).length;
+    const smallestP = featuresUpTo(values, 1 - Number.EPSILON).reduce((least, at) => Math.min(least, values[at]), 1);
     const needed = critical[method];
     return [
       { method, survivors, smallestP, critical: method === "maxt" && needed ? statisticAt(needed, model) : needed },
@@ -93,7 +90,7 @@ export async function analyseScore(
   rows: Rows,
   model: Model,
   /** The estimates need only r, so a shard does its part of them although it cannot have the tests. */
-  map: { r: Float32Array; distinct: Rows; tested(): Inference },
+  map: { r: Float32Array; shuffledRows: Rows; tested(): Inference },
   extras: Extras,
   context: RunContext,
 ): Promise<Analysed> {
@@ -107,7 +104,7 @@ export async function analyseScore(
     shuffler: test.shuffler,
     draws: settings.heldOutPermutations,
     r: map.r,
-    distinct: map.distinct,
+    shuffledRows: map.shuffledRows,
     globalSignal,
   };
   const draws = settings.enumerated ? test.draws : Math.min(test.draws, MOST_GLOBAL_DRAWS);

@@ -10,6 +10,7 @@ import { distanceMm, measureOf, placeOf } from "../../study/place.js";
 import type { Neighbours, Space } from "../../study/study.js";
 import { corrector } from "./corrected/corrected.js";
 import type { Inference } from "./inference/infer.js";
+import { featuresUpTo } from "./inference/scans.js";
 import { labelClusters } from "./inference/spatial.js";
 import { statisticAt } from "./inference/test.js";
 import type { Prepared } from "./prepare.js";
@@ -30,28 +31,26 @@ export interface Findings {
 }
 
 /** Where features have no known neighbours, each one that survives is a finding of its own. */
-function neighboursIfKnown({ study, test, settings }: Prepared, wanted: Float32Array): Neighbours | undefined {
+function neighboursIfKnown({ study, test, settings }: Prepared, among: number[]): Neighbours | undefined {
   try {
-    return test.neighbours ?? neighboursOf(study.space, Number(settings.neighbours) as Connectivity, wanted);
+    return test.neighbours ?? neighboursOf(study.space, Number(settings.neighbours) as Connectivity, among);
   } catch (error) {
     if (error instanceof InputError) return undefined;
     throw error;
   }
 }
 
-function surviving(statistic: Float32Array, passed: Float32Array): Float32Array {
-  const kept = new Float32Array(statistic.length);
-  for (let feature = 0; feature < kept.length; feature++) if (passed[feature]) kept[feature] = statistic[feature];
-  return kept;
+/** A map that is zero but for these features. */
+function sparseMap(length: number, features: number[], valueAt: (feature: number) => number): Float32Array {
+  const map = new Float32Array(length);
+  for (const feature of features) map[feature] = valueAt(feature);
+  return map;
 }
 
-function membersOf(labels: Int32Array, statistic: Float32Array): number[][] {
-  const features: number[] = [];
-  for (let feature = 0; feature < labels.length; feature++) if (labels[feature]) features.push(feature);
+/** Each group's features, the strongest first. */
+function groupsOf(features: number[], labelOf: (feature: number) => number, statistic: Float32Array): number[][] {
   features.sort((a, b) => Math.abs(statistic[b]) - Math.abs(statistic[a]) || a - b);
-  return groupPositions(features.map((feature) => labels[feature])).map((places) =>
-    places.map((place) => features[place]),
-  );
+  return groupPositions(features.map(labelOf)).map((places) => places.map((place) => features[place]));
 }
 
 /** Local maxima after the peak, kept apart from it and from each other. */
@@ -91,18 +90,18 @@ export async function findingsOf(
   });
   const peak = peakAt(inference.peak);
   const defining = p[settings.findingsBy];
-  const passed = new Float32Array(statistic.length);
-  for (let i = 0; defining && i < passed.length; i++) if (defining[i] <= settings.alpha) passed[i] = 1;
-  if (!formed && !passed.includes(1)) return { peak, clusters: [], members: [], passed };
+  const survivors = defining ? featuresUpTo(defining, settings.alpha) : [];
+  const passed = sparseMap(statistic.length, survivors, () => 1);
+  if (!formed && !survivors.length) return { peak, clusters: [], members: [], passed };
 
-  const neighbours = neighboursIfKnown(prepared, passed);
-  const labelled =
-    formed ?? (neighbours && (await labelClusters(surviving(statistic, passed), neighbours, test.tail, 0, 1)));
-  const labels = labelled?.labels ?? Int32Array.from(passed, (passes, feature) => passes * (feature + 1));
-  const extentOf = (features: number[]) => labelled?.extents[labels[features[0]] - 1] ?? 1;
+  const neighbours = neighboursIfKnown(prepared, survivors);
+  const surviving = () => sparseMap(statistic.length, survivors, (feature) => statistic[feature]);
+  const labelled = formed ?? (neighbours && (await labelClusters(surviving(), neighbours, test.tail, 0, 1)));
+  const labelOf = (feature: number) => labelled?.labels[feature] ?? feature;
+  const extentOf = (features: number[]) => labelled?.extents[labelOf(features[0]) - 1] ?? 1;
   const smallest = (values: Float64Array, features: number[]) =>
     features.reduce((least, each) => Math.min(least, values[each]), 1);
-  const ranked = membersOf(labels, statistic)
+  const ranked = groupsOf([...(labelled?.members ?? survivors)], labelOf, statistic)
     .map((features) => ({ features, p: defining ? smallest(defining, features) : null }))
     .sort((a, b) => (a.p ?? 1) - (b.p ?? 1) || extentOf(b.features) - extentOf(a.features));
 
@@ -112,7 +111,7 @@ export async function findingsOf(
       sign: statistic[features[0]] < 0 ? -1 : 1,
       size: features.length,
       ...measureOf(study.space, features),
-      ...(formed && { mass: formed.masses[labels[features[0]] - 1] }),
+      ...(formed && { mass: formed.masses[labelOf(features[0]) - 1] }),
       pFwe: settings.findingsBy === "fdr" ? (p.maxt?.[features[0]] ?? null) : definingP,
       p: Object.fromEntries(
         test.methods.flatMap((method) => (p[method] ? [[method, smallest(p[method], features)]] : [])),

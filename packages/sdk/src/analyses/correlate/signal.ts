@@ -4,11 +4,13 @@ import type { RunContext } from "../../context.js";
 import type { Model } from "../../design/model.js";
 import type { DesignOptions } from "../../design/terms.js";
 import { regionSums } from "../../engine/features.js";
+import { undivided } from "../../engine/keeping.js";
 import type { Rows } from "../../engine/tiles.js";
 import { fisherInterval } from "../../stats/intervals.js";
 import { dot, meanOf, unitResidual, type Vector } from "../../stats/linear.js";
 import { errorOf, unequalVarianceFactor } from "./effect-size.js";
 import { infer } from "./inference/infer.js";
+import { observe } from "./inference/observe.js";
 import type { Test } from "./inference/test.js";
 import { rowsFor } from "./ranks.js";
 
@@ -37,7 +39,8 @@ export async function testSignal(
   const values = Array.from(signal, (value) => Float32Array.of(value - offset));
   const rows = await rowsFor({ rows: values, binary: false }, options, quietly);
   const single: Test = { ...test, methods: ["maxt"], neighbours: undefined };
-  const [inference] = (await infer(rows, [model], single, 1, quietly)).inferences;
+  const observed = await observe(rows, model, undivided(quietly));
+  const [inference] = (await infer(rows, [model], [observed], single, 1, quietly)).inferences;
   const r = signalR(options.method === "rank" ? meanSignal(rows, [0]) : signal, model);
   const error = errorOf(model, test.shuffler.structure) * unequalVarianceFactor(inference, 0);
   return { r, ci: fisherInterval(r, error), p: inference.p.maxt?.[0] ?? null };

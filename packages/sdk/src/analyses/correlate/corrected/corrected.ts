@@ -40,9 +40,7 @@ export function corrector(rows: Rows, model: Model, structure: Structure, infere
   const zPerR = Math.sqrt(model.df - 0.5) / nullSpread;
   const toZ = (r: number) => Math.fround(Math.sign(r) * zPerR * Math.sqrt(-Math.log(1 - squareBelowOne(r))));
   const slopeAtZ = (z: number) => Math.sign(z) * Math.sqrt(Math.expm1((z / zPerR) ** 2));
-  const zMap = new Float32Array(statistic.length);
-  for (let i = 0; i < zMap.length; i++) zMap[i] = toZ(statistic[i]);
-  const shrinkage = fitShrinkage(zMap, zPerR);
+  const shrinkage = fitShrinkage(statistic, toZ, zPerR);
 
   return (features: readonly number[]): Corrected => {
     const signal = meanSignal(rows, features);

@@ -62,11 +62,17 @@ export interface Shrinkage {
 
 const binOf = (z: number) => Math.round(Math.max(-LARGEST_Z, Math.min(LARGEST_Z, z)) / BIN);
 
-/** `zPerR` turns a small correlation into z: it is the root of the degrees of freedom. */
-export function fitShrinkage(zs: Float32Array, zPerR: number): Shrinkage {
-  const middle = binOf(LARGEST_Z);
+const middle = binOf(LARGEST_Z);
+
+function countBins(map: Float32Array, toZ: (r: number) => number): Float64Array {
   const counts = new Float64Array(2 * middle + 1);
-  for (let i = 0; i < zs.length; i++) counts[middle + binOf(zs[i])]++;
+  for (let i = 0; i < map.length; i++) counts[middle + binOf(toZ(map[i]))]++;
+  return counts;
+}
+
+/** `zPerR` is what `toZ` multiplies a small correlation by: the root of the degrees of freedom. */
+export function fitShrinkage(map: Float32Array, toZ: (r: number) => number, zPerR: number): Shrinkage {
+  const counts = countBins(map, toZ);
   const bins = [...counts.keys()].filter((bin) => counts[bin]);
   const extreme = BIN * Math.max(middle - bins[0], bins[bins.length - 1] - middle);
   const steps = Math.ceil(Math.max(6, extreme + 3) / REACH_STEP);
@@ -80,7 +86,7 @@ export function fitShrinkage(zs: Float32Array, zPerR: number): Shrinkage {
   );
   const decayTotal = decay.reduce((a, b) => a + b);
   const imagined = decay.map((share) => (REAL_FEATURES * share) / decayTotal);
-  imagined[steps] = 10 + NULLS_PER_FEATURE * zs.length;
+  imagined[steps] = 10 + NULLS_PER_FEATURE * map.length;
 
   let weights = Float64Array.from(reaches, (reach) => (reach ? 0.05 / steps : 0.9));
   // Only ratios of the weights matter, so they are left as expected counts.

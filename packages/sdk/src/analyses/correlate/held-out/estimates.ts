@@ -8,7 +8,7 @@ import { heldOutInterval } from "../../../stats/held-out/interval.js";
 import { type Interval, quantileOf } from "../../../stats/intervals.js";
 import { meanOf, type Vector } from "../../../stats/linear.js";
 import { adjustedScore, cohensD } from "../effect-size.js";
-import { strongestOf } from "../inference/infer.js";
+import { featuresFrom, strongestOf } from "../inference/scans.js";
 import { cutAt, strengthOf, TIE_IN_R } from "../inference/test.js";
 import type { Effect } from "../result.js";
 import { type Measured, type ObservedFold, observeFolds, type Region, regionOf } from "./observed-folds.js";
@@ -32,8 +32,8 @@ export interface EstimateOptions {
   draws: number;
   /** The whole sample's r map. */
   r: Float32Array;
-  /** The rows with identical features merged. */
-  distinct: Rows;
+  /** For the null draws: the rows, with identical features merged if the rule allows. */
+  shuffledRows: Rows;
   globalSignal?: Vector;
 }
 
@@ -51,9 +51,7 @@ function personScores({ folds, model }: Selection, observed: ObservedFold[]): nu
 function contenders({ folds, rule, tail, model }: Selection, r: Float32Array): number[] | undefined {
   if (folds.length > 1 || rule.kind !== "p") return undefined;
   const least = Math.min(cutAt(rule.p, tail, model.df), strengthOf(r[strongestOf(r, tail)], tail)) - TIE_IN_R;
-  const features: number[] = [];
-  for (let feature = 0; feature < r.length; feature++)
-    if (strengthOf(r[feature], tail) >= least) features.push(feature);
+  const features = featuresFrom(r, tail, least);
   return features.length < r.length / 20 ? features : undefined;
 }
 
@@ -68,8 +66,7 @@ export async function estimate(
   const few = contenders(selection, options.r);
   const rows = few ? rowsAt(selection.rows, few, context) : selection.rows;
   const real = await apart("folds", context, (context) => observeFolds({ ...selection, rows }, globalSignal, context));
-  // Other rules count features, or join them in space.
-  const shuffled = selection.rule.kind === "p" ? { ...selection, rows: options.distinct } : selection;
+  const shuffled = { ...selection, rows: options.shuffledRows };
   const nulls = draws ? await shuffleFolds(shuffled, shuffler, draws, context) : undefined;
   const observed = real();
   const [whole, folds] = [observed[observed.length - 1], observed.slice(0, -1)];

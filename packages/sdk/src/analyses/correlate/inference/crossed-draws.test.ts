@@ -57,12 +57,16 @@ test.each([
   }
 });
 
-test("the design effect is 1 for independent draws, and 16 when rows of them are alike", () => {
+test("the design effect is 1 for independent draws, and 16 when rows or columns of them are alike", () => {
   const random = randomAt(1, "design effect", 0);
   const values = Float64Array.from({ length: 400 * BLOCK }, () => random.normal());
-  // A variance of 400 counts has a standard error of about 8%.
-  expect(Math.abs(designEffect(values) - 1)).toBeLessThan(0.25);
-  expect(Math.abs(designEffect(values.map((_, draw) => values[draw - (draw % SIDE)])) / SIDE - 1)).toBeLessThan(0.25);
+  // From 400 blocks, its standard error is about 2.5%.
+  expect(designEffect(values, Infinity) - 1).toBeLessThan(0.1);
+  const byRow = values.map((_, draw) => values[draw - (draw % SIDE)]);
+  const byColumn = values.map((_, draw) => values[draw - (draw % BLOCK) + (draw % SIDE)]);
+  for (const alike of [byRow, byColumn]) expect(Math.abs(designEffect(alike, Infinity) / SIDE - 1)).toBeLessThan(0.1);
+  expect(designEffect(byRow, 40)).toBeGreaterThan(designEffect(byRow, 400));
+  expect(designEffect(values.fill(0), 40)).toBe(1);
 });
 
 test("a large study crosses its draws and says so, with the same bits on any number of threads", async () => {

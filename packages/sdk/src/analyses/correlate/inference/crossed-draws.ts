@@ -7,18 +7,12 @@ import type { Task } from "../../../engine/task.js";
 import { type Rows, TileWindow, tileCount, tileWidth } from "../../../engine/tiles.js";
 import { BLOCK, blockAt, designEffect, type Halves, halvesOf, SIDE } from "../../../resampling/crossed.js";
 import { joined, type Vector } from "../../../stats/linear.js";
+import { mayCross } from "./may-cross.js";
 import { combined, type NullDraws, NullSummary } from "./null-summary.js";
 import { formsClusters, type Test } from "./test.js";
 
-// Smaller studies are quick as they are, and their draws would depend more on each other.
-const LEAST_UNITS = 40;
-const LEAST_FEATURES = 20_000;
-const LEAST_DRAWS = 999;
-
 /** The pilot's blocks are numbered apart from the test's, and never enter it, so the test stays exact. */
-const PILOT = { firstBlock: 2 ** 24, blocks: 32, features: 30_000, stretches: 4 };
-/** Allows for the pilot's own error, about a quarter of its estimate. */
-const MARGIN = 1.3;
+const PILOT = { firstBlock: 2 ** 24, blocks: 12, features: 30_000, stretches: 4 };
 /** Past this many crossed draws for each independent one, too little is saved. */
 const MOST_PER_DRAW = 8;
 
@@ -99,23 +93,18 @@ function pilotTilesOf(rows: Rows): number[] {
   return [...Array(tiles).keys()].filter((tile) => tile >= skipped && (tile - skipped) % period < length);
 }
 
-const mayCross = (features: number, models: Model[], { methods, shuffler, draws }: Test): boolean =>
-  features >= LEAST_FEATURES &&
-  draws >= LEAST_DRAWS &&
-  shuffler.structure.units.length >= LEAST_UNITS &&
-  methods.every((method) => method !== "tfce" && method !== "fdr") &&
-  models.every((model) => model.probes.length === 1 && !model.varianceGroups);
-
 /** The blocks that match the precision of `test.draws` independent draws, or 0 if those are to be used. */
 export async function crossedBlocks(rows: Rows, models: Model[], test: Test, context: RunContext): Promise<number> {
-  if (!mayCross(rows[0].length, models, test)) return 0;
+  const units = test.shuffler.structure.units.length;
+  const haveOneProbe = models.every((model) => model.probes.length === 1 && !model.varianceGroups);
+  if (!haveOneProbe || !mayCross(rows[0].length, units, test.draws, test.methods)) return 0;
   const pilotTiles = pilotTilesOf(rows);
   const effects = await eachApart(models, context, async (model, context) => {
     const parts = await runStage(crossedStage({ rows, model, test, pilotTiles }, PILOT.blocks), context);
     const pilot = combined(parts, joined);
-    return test.methods.map((method) => designEffect(pilot[method]));
+    return test.methods.map((method) => designEffect(pilot[method], units));
   });
-  const perDraw = MARGIN * Math.max(1, ...effects.flat());
+  const perDraw = Math.max(...effects.flat());
   // An even number keeps two threads equally busy.
   return perDraw > MOST_PER_DRAW ? 0 : 2 * Math.ceil((perDraw * (test.draws + 1)) / BLOCK / 2);
 }

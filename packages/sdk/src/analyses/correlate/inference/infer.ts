@@ -1,6 +1,6 @@
 import type { RunContext } from "../../../context.js";
 import type { Model } from "../../../design/model.js";
-import { eachApart, undivided } from "../../../engine/keeping.js";
+import { eachApart } from "../../../engine/keeping.js";
 import { whileWorkersRun } from "../../../engine/stage.js";
 import type { Rows } from "../../../engine/tiles.js";
 import { criticalValue, permutationP } from "../../../resampling/p-value.js";
@@ -8,7 +8,8 @@ import { normalUpperQuantile } from "../../../stats/distributions.js";
 import { qValues } from "./fdr.js";
 import { drawNulls } from "./null-draws.js";
 import { acrossScores, farP, type NullDraws } from "./null-summary.js";
-import { type Observed, observe } from "./observe.js";
+import type { Observed } from "./observe.js";
+import { featuresFrom, strongestOf } from "./scans.js";
 import { enhance, type Labelled, labelClusters } from "./spatial.js";
 import {
   formingCut,
@@ -39,14 +40,6 @@ export interface Inference extends Observed {
 // Sums over rounded null maps tie with the observed ones when they come within these shares of them.
 const TIE_SHARES = { cluster: 1e-9, mass: 5e-4, tfce: 5e-4 };
 
-export function strongestOf(map: Float32Array, tail: Tail): number {
-  let best = 0;
-  for (let feature = 1; feature < map.length; feature++) {
-    if (strengthOf(map[feature], tail) > strengthOf(map[best], tail)) best = feature;
-  }
-  return best;
-}
-
 async function addSpatial(inference: Inference, model: Model, test: Test): Promise<void> {
   const { neighbours, tail } = test;
   if (!neighbours) return;
@@ -63,16 +56,18 @@ async function addSpatial(inference: Inference, model: Model, test: Test): Promi
     inference.tfce = await enhance(inference.statistic, neighbours, tail, heightDf(model));
 }
 
-// These run over every feature, where a typed array's own `map` would box each value.
+/** Most of a map is weaker than every draw, and has p = 1. */
 function pOfMap(map: ArrayLike<number>, tail: Tail, sortedNull: Float64Array, share: number, gap: number) {
-  const p = new Float64Array(map.length);
-  for (let i = 0; i < p.length; i++) p[i] = permutationP(sortedNull, strengthOf(map[i], tail) * (1 - share) - gap);
+  const p = new Float64Array(map.length).fill(1);
+  for (const i of featuresFrom(map, tail, sortedNull[0])) {
+    p[i] = permutationP(sortedNull, strengthOf(map[i], tail) * (1 - share) - gap);
+  }
   return p;
 }
 
-function spreadOver(labels: Int32Array, ofClusters: Float64Array): Float64Array {
+function spreadOver({ labels, members }: Labelled, ofClusters: Float64Array): Float64Array {
   const p = new Float64Array(labels.length).fill(1);
-  for (let i = 0; i < p.length; i++) if (labels[i]) p[i] = ofClusters[labels[i] - 1];
+  for (const feature of members) p[feature] = ofClusters[labels[feature] - 1];
   return p;
 }
 
@@ -82,8 +77,8 @@ function addFamilywise(inference: Inference, nulls: NullDraws, tail: Tail, alpha
     pOfMap(values, 0, nulls[method], TIE_SHARES[method], 0);
   p.maxt = pOfMap(statistic, tail, nulls.maxt, 0, TIE_IN_R);
   if (formed) {
-    p.cluster = spreadOver(formed.labels, pOf("cluster", formed.extents));
-    p.mass = spreadOver(formed.labels, pOf("mass", formed.masses));
+    p.cluster = spreadOver(formed, pOf("cluster", formed.extents));
+    p.mass = spreadOver(formed, pOf("mass", formed.masses));
   }
   if (tfce) p.tfce = pOf("tfce", tfce);
   for (const method of Object.keys(p) as Method[]) critical[method] = criticalValue(nulls[method], alpha);
@@ -94,19 +89,19 @@ function spreadOf({ farCount, maxt }: NullDraws, features: number, { tail }: Tes
   return Math.max(1, zAt(farP(features)) / zAt(Math.min(0.1, farCount / maxt.length / features)));
 }
 
-/** Tests every score's map under one correction, all methods from one set of draws. `known` spares observing them. */
+/** Tests every score's map under one correction, all methods from one set of draws. */
 export async function infer(
   rows: Rows,
   models: Model[],
+  maps: Observed[],
   test: Test,
   alpha: number,
   context: RunContext,
-  known?: Observed[],
 ) {
   const inferences: Inference[] = [];
   const draws: NullDraws[] = [];
   await eachApart(models, context, async (model, context, index) => {
-    const observed = known?.[index] ?? (await observe(rows, model, undivided(context)));
+    const observed = maps[index];
     const inference = {
       ...observed,
       peak: strongestOf(observed.statistic, test.tail),
@@ -129,8 +124,9 @@ export async function infer(
   const nulls = acrossScores(draws);
   for (const inference of inferences) addFamilywise(inference, nulls, test.tail, alpha);
   if (test.methods.includes("fdr")) {
-    const maps = inferences.map(({ statistic }) => statistic);
-    for (const [index, q] of qValues(maps, test.tail, nulls.fdr, test.draws).entries()) inferences[index].p.fdr = q;
+    const statistics = maps.map(({ statistic }) => statistic);
+    for (const [index, q] of qValues(statistics, test.tail, nulls.fdr, test.draws).entries())
+      inferences[index].p.fdr = q;
   }
   return { inferences, nullMaxima: nulls.maxt };
 }

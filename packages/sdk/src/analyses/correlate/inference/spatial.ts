@@ -8,6 +8,8 @@ import type { Tail } from "./test.js";
 export interface Labelled {
   /** Each feature's cluster, from 1, or 0. */
   labels: Int32Array;
+  /** The features that are in one, in order. */
+  members: Int32Array;
   extents: Float64Array;
   masses: Float64Array;
 }
@@ -24,12 +26,14 @@ export const labelClusters = (map: Float32Array, neighbours: Neighbours, tail: T
   withKernel((kernel): Labelled => {
     const graph = putGraph(kernel, neighbours);
     const hits = kernel.hitsOfMap(putMap(kernel, map), map.length, tail, cut);
-    const [labels, measures] = [kernel.reserve(4 * map.length), kernel.reserve(16 * kernel.hitCount(hits))];
+    const found = kernel.hitCount(hits);
+    const [labels, members, measures] = [4 * map.length, 4 * found, 16 * found].map((bytes) => kernel.reserve(bytes));
     kernel.clusterHits(graph, hits, cut, df);
-    const count = kernel.labelClusters(graph, hits, labels, measures);
+    const count = kernel.labelClusters(graph, hits, labels, members, measures);
     const pairs = kernel.view(Float64Array, measures, 2 * count);
     return {
       labels: kernel.view(Int32Array, labels, map.length).slice(),
+      members: kernel.view(Int32Array, members, found).slice(),
       extents: pairs.filter((_, index) => index % 2 === 0),
       masses: pairs.filter((_, index) => index % 2 === 1),
     };
