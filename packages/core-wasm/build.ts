@@ -1,5 +1,6 @@
 import { readdir, readFile, writeFile } from "node:fs/promises";
 import asc from "assemblyscript/asc";
+import binaryen from "assemblyscript/binaryen";
 
 // Each file at the top of assembly/ is an entry, so its exports are the kernel's exports.
 const entries = (await readdir("assembly")).filter((name) => name.endsWith(".ts")).sort();
@@ -13,6 +14,17 @@ for (const entry of entries) {
   }
 }
 
+// An engine starts a function in slow code, and a call that is under way stays in it. So the hot loops of a function
+// that is called once or twice must remain functions of their own.
+const NEVER_INLINED = ["*/eigen/*Strip", "*/eigen/reflectAndMultiply", "*/eigen/chase"];
+
+function afterCompile(module: binaryen.Module): void {
+  for (const pattern of NEVER_INLINED) {
+    binaryen.setPassArgument("no-inline", pattern);
+    module.runPasses(["no-inline"]);
+  }
+}
+
 const { error } = await asc.main(
   [
     ...entries.map((name) => `assembly/${name}`),
@@ -21,7 +33,7 @@ const { error } = await asc.main(
     // This warns of vectors passed between files, though none reaches the host.
     ...["--disableWarning", "112"],
   ],
-  { stdout: process.stdout, stderr: process.stderr },
+  { stdout: process.stdout, stderr: process.stderr, transforms: [{ afterCompile } as never] },
 );
 if (error) process.exit(1);
 

@@ -97,7 +97,10 @@ export function addFeaturesToGram(data: usize, features: i32, side: i32, spare: 
     }
     for (let i = 0; i < side; i += 8) {
       for (let j = 0; j <= i; j += 8) {
-        addProduct<f32>(8, 8, depth, at<f32>(panels, i * depth), 1, 8, at<f32>(panels, j * depth), 8, spare, false);
+        const left = at<f32>(panels, i * depth);
+        const right = at<f32>(panels, j * depth);
+        // Inlined, so that the rows' offsets are constants.
+        inline.always(addProduct<f32>(8, 8, depth, left, 1, 8, right, 8, spare, false));
         for (let cell = 0; cell < 64; cell += 4) {
           const out = at<f64>(gram, (i + (cell >> 3)) * side + j + (cell & 7));
           v128.store(out, f64x2.add(v128.load(out), inline.always(widePair(spare, cell))));
