@@ -24,7 +24,7 @@ export function prepareTile(
   gains: usize,
   factors: usize,
 ): void {
-  residuals.find();
+  residuals.find(0);
   if (training) residuals.sumWith(training, true, factors);
   for (let feature = 0; feature < residuals.tile.columns; feature++) {
     const unit = get<f64>(residuals.units, feature);

@@ -64,7 +64,7 @@ export function createNullFoldSweep(
   basis: usize,
   flips: bool,
 ): NullFoldSweep {
-  return new NullFoldSweep(new Residuals<f32>(tile, fit), folds, regions, draws, basis, flips);
+  return new NullFoldSweep(new Residuals<f32>(tile, fit, true), folds, regions, draws, basis, flips);
 }
 
 export function screenFolds(sweep: NullFoldSweep, slope: f32, margin: f32, leastBar: f32): void {

@@ -9,21 +9,25 @@ import { Tile } from "./lib/tile";
 import { WeightedFit } from "./lib/weighted-fit";
 
 export function createExactStatistic(
-  residuals: Residuals<f64>,
+  tile: Tile,
+  fit: WeightedFit,
   probes: i32,
   terms: i32,
   weights: usize,
   scales: usize,
 ): Statistic<f64> {
-  return new Statistic<f64>(residuals, probes, terms, weights, scales);
+  return new Statistic<f64>(new Residuals<f64>(tile, fit), probes, terms, weights, scales);
 }
 
-/** The statistic in full precision, once its residuals are found. It is the first of the lines written to `lines`. */
+/** The statistic in full precision. It is the first of the lines written to `lines`. */
 export function exactStatistic(statistic: Statistic<f64>, probes: usize, lines: usize): void {
-  const tile = statistic.residuals.tile;
-  statistic.prepare();
-  for (let j = 0; j < statistic.probes; j++) {
-    statistic.residuals.sumWith(at<f64>(probes, j * tile.people), false, at<f32>(lines, j * tile.columns));
+  const residuals = statistic.residuals;
+  const tile = residuals.tile;
+  for (let first = 0; first < tile.features; first = residuals.end) {
+    statistic.prepare(first);
+    for (let j = 0; j < statistic.probes; j++) {
+      residuals.sumWith(at<f64>(probes, j * tile.people), false, at<f32>(lines, j * tile.columns));
+    }
   }
   statistic.combine(lines);
 }

@@ -53,11 +53,6 @@ export function createDraws(count: i32, sizes: i32, cutCount: i32, picks: usize,
   return new Draws(count, sizes, cutCount, picks, whitening, cuts);
 }
 
-/** The tile holds new features. */
-export function startSampling(samples: NestedSamples): void {
-  samples.residuals.find();
-}
-
 export function holdStrip(samples: NestedSamples, firstFeature: i32): void {
   samples.hold(firstFeature);
 }

@@ -22,11 +22,7 @@ export function createWeightedFit(people: i32, rank: i32, readers: usize, writer
 }
 
 export function createResiduals(tile: Tile, fit: WeightedFit): Residuals<f64> {
-  return new Residuals<f64>(tile, fit);
-}
-
-export function findResiduals(residuals: Residuals<f64>): void {
-  residuals.find();
+  return new Residuals<f64>(tile, fit, true);
 }
 
 export function tileMeans(tile: Tile, out: usize): void {

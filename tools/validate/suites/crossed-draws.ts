@@ -2,6 +2,7 @@ import { type CorrelateOptions, createStudy } from "@truer/sdk";
 import { correlateOptions } from "../../../packages/sdk/src/analyses/correlate/descriptor.js";
 import { crossedBlocks } from "../../../packages/sdk/src/analyses/correlate/inference/crossed-draws.js";
 import { infer } from "../../../packages/sdk/src/analyses/correlate/inference/infer.js";
+import type { NullDraws } from "../../../packages/sdk/src/analyses/correlate/inference/null-summary.js";
 import { observe } from "../../../packages/sdk/src/analyses/correlate/inference/observe.js";
 import { prepare } from "../../../packages/sdk/src/analyses/correlate/prepare.js";
 import { resolveOptions } from "../../../packages/sdk/src/registry/options.js";
@@ -14,6 +15,14 @@ import { atLeast, type Check, recorded, type Suite, type Validation } from "../s
 
 const DRAWS = 999;
 const ONE_THREAD = { threads: 1 };
+
+/** How many independent draws would place the 5% threshold as precisely as each of these sorted sets does. */
+function worthOf(sets: Float64Array[]): number {
+  const threshold = meanOf(sets.map((sorted) => sorted[Math.floor(0.95 * sorted.length)]));
+  const shares = sets.map((sorted) => sorted.filter((value) => value > threshold).length / sorted.length);
+  const share = meanOf(shares);
+  return (share * (1 - share)) / meanOf(shares.map((each) => (each - share) ** 2));
+}
 
 /** The same maps and scores throughout, rearranged, so that every study estimates one null distribution. */
 async function cell(v: Validation, supply: MapSupply, options: CorrelateOptions, skewed = false): Promise<Check[]> {
@@ -31,7 +40,7 @@ async function cell(v: Validation, supply: MapSupply, options: CorrelateOptions,
     permutations: DRAWS,
   });
   const { study, models, test } = prepare(createStudy({ maps, columns, layout: supply.layout }), settings);
-  const nulls: Float64Array[] = [];
+  const drawn: NullDraws[] = [];
   const checks = await v.falseAlarms(
     "False alarms",
     async (index) => {
@@ -42,33 +51,28 @@ async function cell(v: Validation, supply: MapSupply, options: CorrelateOptions,
       ];
       const blocks = await crossedBlocks(study.rows, [model], seeded, ONE_THREAD);
       const maps = [await observe(study.rows, model, ONE_THREAD)];
-      const { inferences, nullMaxima } = await infer(
-        study.rows,
-        [model],
-        maps,
-        { ...seeded, blocks },
-        0.05,
-        ONE_THREAD,
-      );
-      if (nullMaxima) nulls.push(nullMaxima);
+      const { inferences, nulls } = await infer(study.rows, [model], maps, { ...seeded, blocks }, 0.05, ONE_THREAD);
+      if (nulls) drawn.push(nulls);
       const alarms = test.methods.map((method) => [method, inferences[0].p[method]?.some((p) => p <= 0.05)]);
       return Object.fromEntries(alarms);
     },
     { exact: ["maxt", "mass"] },
   );
-  const threshold = meanOf(nulls.map((sorted) => sorted[Math.floor(0.95 * sorted.length)]));
-  const shares = nulls.map((sorted) => sorted.filter((value) => value > threshold).length / sorted.length);
-  const share = meanOf(shares);
-  const worth = (share * (1 - share)) / meanOf(shares.map((each) => (each - share) ** 2));
   return [
     ...checks,
     recorded(
       "Share of studies that crossed their draws",
-      meanOf(nulls.map(({ length }) => Number((length + 1) % BLOCK === 0))),
+      meanOf(drawn.map(({ maxt }) => Number((maxt.length + 1) % BLOCK === 0))),
     ),
-    recorded("Mean draws made", meanOf(nulls.map(({ length }) => length))),
+    recorded("Mean draws made", meanOf(drawn.map(({ maxt }) => maxt.length))),
     // A variance from 1,000 studies has a standard error of 4.5%.
-    atLeast("Independent draws that they are worth at p = .05, for max-t", worth, DRAWS * (1 - v.tolerance(0.1))),
+    ...test.methods.map((method) =>
+      atLeast(
+        `Independent draws that they are worth at p = .05, for ${method}`,
+        worthOf(drawn.map((nulls) => nulls[method])),
+        DRAWS * (1 - v.tolerance(0.1)),
+      ),
+    ),
   ];
 }
 
@@ -89,6 +93,8 @@ export default {
   async *run(v) {
     const [fields, both] = [gaussianFields(28, 64), ["maxt", "cluster"] as const];
     yield { title: "Gaussian fields", checks: await cell(v, fields, { score: "score", correct: both }) };
+    const clusters = await cell(v, fields, { score: "score", correct: "cluster" });
+    yield { title: "Gaussian fields, clusters alone", checks: clusters };
     const blocked = { score: "score", family: "family", site: "site" };
     yield { title: "Gaussian fields, siblings and sites", checks: await cell(v, fields, blocked) };
     const mean = { oneSample: true, tail: "positive" } as const;

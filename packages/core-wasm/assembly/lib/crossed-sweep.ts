@@ -173,9 +173,11 @@ export class CrossedSweep {
 
   sweep(firstFeature: i32): void {
     const tile = this.residuals.tile;
-    this.residuals.find();
-    this.firstHalf.pack();
-    this.secondHalf.pack();
+    for (let first = 0; first < tile.features; first = this.residuals.end) {
+      this.residuals.find(first);
+      this.firstHalf.pack();
+      this.secondHalf.pack();
+    }
     for (let first = 0; first < tile.features; first += RUN) {
       const columns = min(RUN, tile.columns - first);
       for (let block = 0; block < this.blocks; block++) {

@@ -60,9 +60,9 @@ export class ExactFoldSweep {
   sweep(firstFeature: i32): void {
     const residuals = this.residuals;
     const products = this.products;
-    residuals.find();
     this.regions.prepare();
     for (let first = 0; first < residuals.tile.features; first += 8) {
+      if (first % 16 === 0) residuals.find(first);
       residuals.copyStrip(first, products.block);
       products.findScales(LEAST_SHARE, this.scales);
       products.multiply(this.weights);

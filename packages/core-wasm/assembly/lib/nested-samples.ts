@@ -20,7 +20,7 @@ export class NestedSamples {
   private sumBytes: usize;
 
   constructor(
-    public residuals: Residuals<f32>,
+    private residuals: Residuals<f32>,
     /** Columns of the design: the intercept, the covariates, and the score last. */
     public columns: i32,
     /** [column][person] in f32, and readable for one column more. */
@@ -35,8 +35,9 @@ export class NestedSamples {
     this.sums = allocate<f32>((columns + 3) * 8 * sizeCount);
   }
 
-  /** Takes 8 of the residuals. */
+  /** Takes 8 of the tile's features. Call it for each 8 in order. */
   hold(first: i32): void {
+    if (first % 16 === 0) this.residuals.find(first);
     const low = v128.load(at<f32>(this.residuals.units, first));
     const high = v128.load(at<f32>(this.residuals.units, first), 16);
     let from = this.residuals.column(first);

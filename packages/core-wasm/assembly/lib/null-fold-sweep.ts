@@ -239,7 +239,7 @@ export class NullFoldSweep {
   }
 
   sweep(firstFeature: i32): void {
-    this.residuals.find();
+    this.residuals.find(0);
     this.screen.run();
     this.writeRecords();
     for (let draw = 0; draw < this.draws; draw++) this.tryDraw(draw, firstFeature);

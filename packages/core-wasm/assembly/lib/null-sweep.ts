@@ -25,12 +25,14 @@ export class NullSweep {
   }
 
   sweep(firstFeature: i32): void {
-    const tile = this.statistic.residuals.tile;
+    const residuals = this.statistic.residuals;
+    const tile = residuals.tile;
     const probes = this.statistic.probes;
     const draws = this.summary.draws;
-    this.statistic.residuals.find();
-    this.statistic.prepare();
-    this.panel.pack();
+    for (let first = 0; first < tile.features; first = residuals.end) {
+      this.statistic.prepare(first);
+      this.panel.pack();
+    }
     for (let first = 0; first < draws; first += 4) {
       for (let line = 0; line < 4 * probes; line += 4) {
         this.panel.multiply(first * probes + line, 0, tile.columns, at<f32>(this.lines, line * tile.columns));

@@ -44,8 +44,8 @@ export class Panel {
     const residuals = this.residuals;
     const members = this.members;
     const people = this.people;
-    let to = this.columns;
-    for (let first = 0; first < residuals.tile.features; first += 8) {
+    let to = at<i16>(this.columns, residuals.first * paddedPeople(people));
+    for (let first = residuals.first; first < residuals.end; first += 8) {
       const column = residuals.column(first);
       const low = f32x4.mul(v128.load(at<f32>(residuals.units, first)), f32x4.splat(<f32>UNIT));
       const high = f32x4.mul(v128.load(at<f32>(residuals.units, first), 16), f32x4.splat(<f32>UNIT));

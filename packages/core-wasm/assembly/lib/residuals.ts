@@ -17,6 +17,10 @@ export class Residuals<T> {
   /** For each feature: what gives its values in a strip unit length, and their length in the maps' units. 0 if constant. */
   units: usize;
   lengths: usize;
+  /** The features whose strips are held. */
+  first: i32 = 0;
+  end: i32 = 0;
+  private span: i32;
   private strips: usize;
   private readers: usize;
   private writers: usize;
@@ -24,36 +28,51 @@ export class Residuals<T> {
   private sums: usize = allocate<u8>(<i32>STRIP_BYTES);
   private fitted: usize = allocate<u8>(<i32>STRIP_BYTES);
   private gains: usize = allocate<u8>(<i32>STRIP_BYTES);
-  private zeros: usize = allocate<u8>(<i32>STRIP_BYTES);
+  private origins: usize = allocate<u8>(<i32>STRIP_BYTES);
 
+  /** Unless they are wanted `whole`, a tile's strips are held a few at a time, and so stay in the cache. */
   constructor(
     public tile: Tile,
     private fit: WeightedFit,
+    whole: bool = false,
   ) {
     const width = roundUp(tile.width, 16);
+    const span = whole ? width : 16;
+    this.span = span;
     this.units = allocate<T>(width);
     this.lengths = allocate<T>(width);
-    this.strips = allocate<T>(tile.people * width);
+    this.strips = allocate<T>(tile.people * span);
     this.readers = narrowed<T>(fit.readers, fit.rank * tile.people);
     this.writers = narrowed<T>(fit.writers, fit.rank * tile.people);
-    this.centres = fit.removesConstants();
+    this.centres = sizeof<T>() === 4 && fit.removesConstants();
   }
 
   /** The first person's value of a feature. The others follow `STRIP_BYTES` apart. */
   @inline
   column(feature: i32): usize {
     const lane = feature & (<i32>(STRIP_BYTES / sizeof<T>()) - 1);
-    return at<T>(this.strips, (feature - lane) * this.tile.people + lane);
+    return at<T>(this.strips, (feature - lane - this.first) * this.tile.people + lane);
+  }
+
+  /** The median of three people's values, so that one stray map does not move everyone else far from 0. */
+  private findOrigins(raw: usize): void {
+    const tile = this.tile;
+    for (let place: usize = 0; place < STRIP_BYTES; place += 16) {
+      const a = v128.load(raw + place);
+      const b = v128.load(at<f32>(raw + place, (tile.people >> 1) * tile.stride));
+      const c = v128.load(at<f32>(raw + place, (tile.people - 1) * tile.stride));
+      v128.store(this.origins + place, f32x4.pmax(f32x4.pmin(a, b), f32x4.pmin(f32x4.pmax(a, b), c)));
+    }
   }
 
   /** Fills a strip and leaves in `sums` its products with the first reader, or its squares if there is none. */
-  private start(raw: usize, origins: usize, strip: usize, end: usize): void {
+  private start(raw: usize, strip: usize, end: usize): void {
     const rowBytes = (<usize>this.tile.stride) << 2;
     const gains = this.gains;
     const reader = this.readers;
     const sums = this.sums;
     if (sizeof<T>() === 8) widen(raw, rowBytes, strip, end);
-    else copyAbout(raw, rowBytes, origins, strip, end, gains);
+    else copyAbout(raw, rowBytes, this.origins, strip, end, gains);
     for (let place = gains; place < gains + STRIP_BYTES; place += 16) {
       // The power of two that brings the largest magnitude between 1 and 2, or as near as there is one.
       const exponents = i32x4.min_s(v128.and(v128.load(place), i32x4.splat(255 << 23)), i32x4.splat(253 << 23));
@@ -83,14 +102,14 @@ export class Residuals<T> {
     }
   }
 
-  private measure(origins: usize, first: i32): void {
+  private measure(first: i32): void {
     const people = v128.splat<T>(<T>this.tile.people);
     const share = v128.splat<T>(<T>(sizeof<T>() === 8 ? CONSTANT_SHARE : ROUNDING_SHARE));
     for (let place: usize = 0; place < STRIP_BYTES; place += 16) {
       const gains = v128.load(this.gains + place);
       const left = v128.load(this.sums + place);
       const origin = v128.mul<T>(
-        v128.mul<T>(v128.load(origins + place), v128.splat<T>(<T>sqrt(CONSTANT_SHARE))),
+        v128.mul<T>(v128.load(this.origins + place), v128.splat<T>(<T>sqrt(CONSTANT_SHARE))),
         gains,
       );
       const ofOrigin = v128.mul<T>(people, v128.mul<T>(origin, origin));
@@ -101,26 +120,28 @@ export class Residuals<T> {
     }
   }
 
-  /** For the features that the tile now holds. */
-  find(): void {
+  /** For the tile's features from a multiple of 16 up to `end`. */
+  find(from: i32): void {
     const tile = this.tile;
-    for (let first = 0; first < tile.features; first += <i32>(STRIP_BYTES / sizeof<T>())) {
+    this.first = from;
+    this.end = min(from + this.span, tile.features);
+    for (let first = from; first < this.end; first += <i32>(STRIP_BYTES / sizeof<T>())) {
       const raw = at<f32>(tile.raw, first);
-      const origins = sizeof<T>() === 4 && this.centres ? raw : this.zeros;
       const strip = this.column(first);
       const end = strip + <usize>tile.people * STRIP_BYTES;
-      this.start(raw, origins, strip, end);
+      if (this.centres) this.findOrigins(raw);
+      this.start(raw, strip, end);
       this.subtract(strip, end);
-      this.measure(origins, first);
+      this.measure(first);
     }
   }
 
-  /** Writes each unit residual's product with a vector as a 32-bit float, or with `squared` Σ (weight × residual)². */
+  /** Writes each held unit residual's product with a vector as a 32-bit float, or with `squared` Σ (weight × residual)². */
   sumWith(vector: usize, squared: bool, out: usize): void {
     const tile = this.tile;
     const lanes = <i32>(STRIP_BYTES / sizeof<T>());
     const sums = this.sums;
-    for (let first = 0; first < tile.features; first += lanes) {
+    for (let first = this.first; first < this.end; first += lanes) {
       const strip = this.column(first);
       const end = strip + <usize>tile.people * STRIP_BYTES;
       if (squared) inline.always(pass<T>(Change.None, Sum.WeightedSquares, strip, end, 0, sums, vector, sums));

@@ -24,8 +24,9 @@ export class Statistic<T> {
     if (weights) this.weights = narrowed<T>(weights, residuals.tile.people);
   }
 
-  /** Once the residuals are found. */
-  prepare(): void {
+  /** Finds the residuals from this feature on. */
+  prepare(first: i32): void {
+    this.residuals.find(first);
     if (this.weights) this.residuals.sumWith(this.weights, true, this.squares);
   }
 

@@ -145,11 +145,14 @@ export class RowReader {
   /** Copies `count` features, from `first` on, to `out` at each person's start. */
   copy(first: number, count: number, out: Float32Array, starts: ArrayLike<number>): void {
     const end = first + count;
-    for (const person of this.held) out.set((this.rows[person] as FeatureRow).subarray(first, end), starts[person]);
+    const setFloats = count >= SPAN ? runtime.setterOf?.(out) : undefined;
+    const set = (values: FeatureRow, at: number) =>
+      setFloats && values instanceof Float32Array ? setFloats(values, at) : out.set(values, at);
+    for (const person of this.held) set((this.rows[person] as FeatureRow).subarray(first, end), starts[person]);
     for (let tile = Math.floor(first / SPAN); this.bands.length && tile * SPAN < end; tile++) {
       const [from, to] = [Math.max(first, tile * SPAN), Math.min(end, (tile + 1) * SPAN)];
       this.scanTiled(tile, (person, values, origin) =>
-        out.set(values.subarray(origin + from, origin + to), starts[person] + from - first),
+        set(values.subarray(origin + from, origin + to), starts[person] + from - first),
       );
     }
   }

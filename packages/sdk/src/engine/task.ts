@@ -34,6 +34,8 @@ export interface WorkerHandle {
 export interface Runtime {
   cores(): number;
   loadKernel(): Promise<WebAssembly.Module>;
+  /** Returns a function that does what `out.set` does, where there is a quicker way for shared memory. */
+  setterOf?(out: Float32Array): (values: Float32Array, at: number) => void;
   /** Fills `bytes` from a store's file, on any thread. Absent where there is no disk. */
   readStored?(handle: number, bytes: Uint8Array, position: number): void;
   /** Absent where there are no threads. */

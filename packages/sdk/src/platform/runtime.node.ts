@@ -15,6 +15,12 @@ export const runtime: Runtime = {
     return cores;
   },
   loadKernel: async () => WebAssembly.compile(await readFile(new URL("./kernel.wasm", import.meta.url))),
+  // V8 copies shared memory a word at a time. Filling a Buffer is a plain memcpy, and nearly twice as fast.
+  setterOf(out) {
+    const bytes = Buffer.from(out.buffer, out.byteOffset, out.byteLength);
+    return ({ buffer, byteOffset, byteLength }, at) =>
+      void bytes.fill(new Uint8Array(buffer, byteOffset, byteLength), 4 * at, 4 * at + byteLength);
+  },
   readStored(handle, bytes, position) {
     for (let filled = 0, read = 0; filled < bytes.length; filled += read) {
       read = readSync(handle, bytes, filled, bytes.length - filled, position + filled);

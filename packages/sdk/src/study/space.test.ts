@@ -47,12 +47,17 @@ test.each([
   const grid = gridOf([4, 3, 5]);
   const elements = range(60).filter((element) => element % 7 !== 3);
   const neighbours = neighboursOf(spaceOf({ kind: "volume", grid }, elements), connectivity);
+  const some = range(elements.length - 2).filter((feature) => feature % 3);
+  const amongSome = neighboursOf(spaceOf({ kind: "volume", grid }, elements), connectivity, some);
   const apart = (a, b) => voxelAt(grid, a).reduce((sum, index, axis) => sum + (index - voxelAt(grid, b)[axis]) ** 2, 0);
   elements.forEach((element, feature) => {
     const near = range(elements.length).filter(
       (other) => other !== feature && apart(element, elements[other]) <= reach,
     );
     expect(linksOf(neighbours, feature)).toEqual(near);
+    expect(linksOf(amongSome, feature)).toEqual(
+      some.includes(feature) ? near.filter((other) => some.includes(other)) : [],
+    );
   });
 });
 

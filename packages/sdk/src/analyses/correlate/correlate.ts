@@ -58,7 +58,7 @@ export async function correlate(
     const map = { r: observed[index].r, shuffledRows, tested: () => tested().inferences[index] };
     return analyseScore(prepared, rows, model, map, extras, context);
   });
-  const { nullMaxima } = tested();
+  const { nulls } = tested();
   for (const [index, cluster] of scores.flatMap(({ effect }) => effect.clusters).entries()) cluster.id = index + 1;
 
   const [first, ...others] = scores;
@@ -76,7 +76,7 @@ export async function correlate(
     ceiling: prepared.ceiling,
     ...measured?.changes,
     plan: replicationPlan(first, settings, rows[0].length),
-    nullMaxima: nullMaxima && histogramOf(nullMaxima),
+    nullMaxima: nulls && histogramOf(nulls.maxt),
     ids: study.ids,
     ...finish(
       settings,

@@ -70,7 +70,6 @@ export const resampleTask: Task<Resampling, Float64Array[]> = {
     for (let tile = 0; tile < count; tile++) {
       const start = (first + tile) * tiles.width;
       const features = tiles.load(start);
-      kernel.startSampling(samples);
       kernel
         .view(Float32Array, tileR, tiles.width)
         .fill(0)

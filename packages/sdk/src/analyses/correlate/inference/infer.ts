@@ -128,5 +128,5 @@ export async function infer(
     for (const [index, q] of qValues(statistics, test.tail, nulls.fdr, test.draws).entries())
       inferences[index].p.fdr = q;
   }
-  return { inferences, nullMaxima: nulls.maxt };
+  return { inferences, nulls };
 }

@@ -111,6 +111,36 @@ describe("null draws", () => {
   const shape = [13, 14, 12];
   const touching = facesIn(...shape);
 
+  test("are the same whatever a feature's unit and offset, and leave out one that does not vary", async () => {
+    const { maps, score, age, intercept } = simulated({ people: 23, features: 3 });
+    const exponent = fc.integer({ min: -30, max: 30 });
+    await fc.assert(
+      fc.asyncProperty(exponent, exponent, fc.integer({ min: -5000, max: 5000 }), async (first, second, offset) => {
+        const moved = maps.map(([a, b, c], i) =>
+          [(a + offset) * 10 ** first, b * 10 ** second, c, 7.3, age[i] + offset].map(Math.fround),
+        );
+        const study = createStudy({ maps: moved, columns: { score, age } });
+        const { models, structure } = designOf(study, { score: ["score"], covariates: ["age"] });
+        const shuffler = { structure, seed: 4, kind: "shuffle" };
+        const { maxt } = await drawNulls(
+          study.rows,
+          models[0],
+          { methods: ["maxt"], tail: 0, shuffler, draws: 20 },
+          0,
+          {},
+        );
+        const varying = featuresOf(moved).slice(0, 3);
+        const expected = Array.from(maxt, (_, draw) => {
+          const drawn = [...drawAt(shuffler, 1 + draw, models[0].probes)[0]];
+          const unit = (x) => x.map((value) => value / Math.hypot(...x));
+          return Math.max(...varying.map((x) => Math.abs(partialR(unit(x), drawn, [intercept, age]))));
+        });
+        expect(largestGap(maxt, expected)).toBeLessThan(5e-5);
+      }),
+      { seed: 2, numRuns: 20 },
+    );
+  });
+
   test.each([0, 1, -1])("match a plain refit of each draw, with tail %i", async (tail) => {
     const { study, maps, age, intercept } = simulated({ people: 21, features: 13 * 14 * 12, layout: box(...shape) });
     const { models, structure } = designOf(study, { score: ["score"], covariates: ["age"] });

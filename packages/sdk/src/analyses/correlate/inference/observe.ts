@@ -22,11 +22,11 @@ export const observeTask: Task<{ rows: Rows; model: Model }, Observed> = {
     const tiles = new TileWindow(kernel, rows);
     const offset = batch.first * tiles.width;
     const size = Math.min(batch.count * tiles.width, tiles.features - offset);
-    const residuals = kernel.createResiduals(tiles.handle, tiles.fit(model.basis));
+    const fit = tiles.fit(model.basis);
     const maps = (model.varianceGroups ? [pooledStatistic, statisticOf] : [statisticOf]).map((make) => {
       const statistic = make(model);
       return {
-        handle: kernel.createExactStatistic(residuals, ...putStatistic(kernel, statistic)),
+        handle: kernel.createExactStatistic(tiles.handle, fit, ...putStatistic(kernel, statistic)),
         probes: kernel.put(Float64Array, joined(statistic.probes)),
         lines: kernel.reserve(4 * statistic.probes.length * tiles.width),
         values: new Float32Array(size),
@@ -37,7 +37,6 @@ export const observeTask: Task<{ rows: Rows; model: Model }, Observed> = {
       const count = tiles.load(offset + done);
       kernel.tileMeans(tiles.handle, maps[0].lines);
       mean.set(kernel.view(Float32Array, maps[0].lines, count), done);
-      kernel.findResiduals(residuals);
       for (const { handle, probes, lines, values } of maps) {
         kernel.exactStatistic(handle, probes, lines);
         values.set(kernel.view(Float32Array, lines, count), done);
