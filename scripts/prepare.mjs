@@ -1,5 +1,5 @@
 // npm runs this after an install in a checkout, before packing, and when installing from a git URL.
-import { existsSync, mkdirSync, readFileSync, realpathSync, rmSync, unlinkSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, realpathSync, rmSync, unlinkSync, writeFileSync } from "node:fs";
 import { join, sep } from "node:path";
 import { thirdPartyNotices } from "./notices.mjs";
 import { buildAll, buildCli, ROOT, readJson } from "./workspace.mjs";
@@ -24,17 +24,10 @@ function replaceLinkToTemporaryClone() {
   mkdirSync(link);
 }
 
-/** Public declarations reach the engine's, but the kernel is private and its workspace is not published. */
-function hideKernelTypes() {
-  const file = join(ROOT, "packages/sdk/dist/engine/kernel.d.ts");
-  const opaque = "declare function instantiate(): Promise<object>;";
-  writeFileSync(file, readFileSync(file, "utf8").replace(/^import .*"@truer\/core-wasm";/m, opaque));
-}
-
 // A build restored from the cache is laid over the old one, whose leftover chunks would be packed.
 for (const folder of ["apps/api/dist", "apps/cli/dist", "packages/sdk/dist", ...(makesPackage ? ["apps/web/out"] : [])])
   rmSync(join(ROOT, folder), { recursive: true, force: true });
 (makesPackage ? buildAll : buildCli)();
-hideKernelTypes();
+
 writeFileSync(join(ROOT, "THIRD-PARTY-NOTICES.txt"), thirdPartyNotices());
 replaceLinkToTemporaryClone();
