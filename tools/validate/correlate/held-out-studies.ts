@@ -92,7 +92,7 @@ function estimatesOf(given: Study, options: Partial<CorrelateOptions>) {
   const r = new Float32Array(study.space.elements.length);
   return estimate(
     selection,
-    { shuffler, draws: settings.heldOutPermutations, r, distinct: study.rows },
+    { shuffler, draws: settings.heldOutPermutations, r, shuffledRows: study.rows },
     { threads: 1 },
   );
 }
