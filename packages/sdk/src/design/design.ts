@@ -1,8 +1,10 @@
+import type { Warning } from "../errors.js";
 import { lackOf } from "../formats/tables/columns.js";
 import { copiesIn } from "../study/copies.js";
 import { selectPeople } from "../study/from-arrays.js";
 import type { Study } from "../study/study.js";
 import { buildModel, type Model } from "./model.js";
+import { outlyingScore } from "./slips.js";
 import { type Structure, structureOf } from "./structure.js";
 import { type DesignOptions, hypothesesOf, neededColumns } from "./terms.js";
 
@@ -21,6 +23,9 @@ export function completeCases(study: Study, names: string[]): Study {
   const kept = reasons.flatMap((reason, person) => (reason ? [] : [person]));
   return dropped.length ? selectPeople(study, kept, dropped) : study;
 }
+
+export const scoreWarnings = ({ study, models }: Pick<Design, "study" | "models">): Warning[] =>
+  models.flatMap(({ test, name, score }) => (test === "correlation" ? outlyingScore(name, score, study.ids) : []));
 
 /** Turns columns of the study's table into models, or refuses before anything is computed. */
 export function designOf(given: Study, options: DesignOptions): Design {

@@ -4,6 +4,7 @@ import type { Table } from "../formats/table.js";
 import { dot, orthonormalise, unitResidual, type Vector } from "../stats/linear.js";
 import { countOf, listOf } from "../wording.js";
 import { type CodedTerm, codeTerm, type NamedColumn } from "./coding.js";
+import { checkLevels } from "./slips.js";
 import type { DesignOptions, Hypothesis } from "./terms.js";
 
 /** One test's linear model, as plain data: map = tested × β + covariates × γ + error. */
@@ -90,6 +91,7 @@ export function buildModel(hypothesis: Hypothesis, table: Table, options: Design
   const people = table.rowCount;
   const code = (terms: Hypothesis["tested"]) => terms.map((term) => codeTerm(term, table, options.method === "rank"));
   const [tested, adjusted] = [code(hypothesis.tested), code(hypothesis.adjusted)];
+  for (const { name, categories } of tested) for (const category of categories) checkLevels(name, category);
   const name = tested.map((term) => term.name).join(" + ") || hypothesis.name;
   const intercept = { name: "intercept", values: new Float64Array(people).fill(1) };
   const covariates = adjusted.flatMap((term) => term.columns);

@@ -60,8 +60,8 @@ describe("a column of sites", () => {
   });
 
   test("is no straight line when its digits are among the covariates", () => {
-    expect(found({ site }, { covariates: ["site"] }).site).toBe("site");
-    expect(found({ site: site.map((own) => `s${own}`) }, { covariates: ["site"] }).site).toBeUndefined();
+    const [model] = designOf(withColumns({ site }), { score: ["score"], covariates: ["site"] }).models;
+    expect(model.covariateNames).toEqual(["site = 2", "site = 3"]);
   });
 
   test("stops the run when it decides the score", () => {
@@ -86,11 +86,15 @@ test("every analysis gives what it gives when the columns are named", async () =
   }
 });
 
-test("a table of features does not offer the numbers of its groups as features", async () => {
-  const rows = score.map((own, at) => [`sub-${at}`, own, pairs[at], site[at], maps[at][0], maps[at][1]].join());
-  const table = [sourceOf("all.csv", ["id,score,family,site,left,centre", ...rows].join("\n"))];
+test("a table of features does not offer groups or age as features", async () => {
+  const rows = score.map((own, at) =>
+    [`sub-${at}`, own, pairs[at], site[at], 20 + at, maps[at][0], maps[at][1]].join(),
+  );
+  const table = [sourceOf("all.csv", ["id,score,family,site,Age,left,centre", ...rows].join("\n"))];
   const { space } = await loadStudy({ maps: table, table }, { needs: ["score"] });
   expect(space.layout.names).toEqual(["left", "centre"]);
+  const asked = await loadStudy({ maps: table, table }, { needs: ["score"], features: "*,age" });
+  expect(asked.space.layout.names).toEqual(["Age", "left", "centre"]);
 });
 
 describe("identical maps", () => {

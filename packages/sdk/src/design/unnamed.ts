@@ -3,7 +3,7 @@ import { groupPositions } from "../collections.js";
 import { InputError, type Warning } from "../errors.js";
 import type { Column, Table } from "../formats/table.js";
 import { quoted } from "../formats/tables/cells.js";
-import { categoryOf, columnsNamed, holdsNumbers } from "../formats/tables/columns.js";
+import { categoryOf, columnsNamed } from "../formats/tables/columns.js";
 import { twoSidedP } from "../stats/distributions.js";
 import { dot, orthonormalise } from "../stats/linear.js";
 import { copiesIn } from "../study/copies.js";
@@ -70,12 +70,7 @@ function differsBetween(sites: number[][], { people, basis, probes }: Model): bo
 }
 
 /** Shuffling across sites is sound while the score is alike in all of them, so that case is left as it was asked. */
-function reasonForSite(column: Column, study: Study, options: Options, isModelled: boolean): string | undefined {
-  if (isModelled) {
-    const isCovariate = options.covariates?.some((name) => columnsNamed(study.table, name).includes(column));
-    const isCode = !column.nominal && holdsNumbers(column) && countsOf(column).levels > 2;
-    return isCovariate && isCode ? "its numbers are names and not amounts" : undefined;
-  }
+function reasonForSite(column: Column, study: Study, options: Options): string | undefined {
   const { table } = completeCases(study, [column.name]);
   const sites = groupPositions(categoryOf(columnsNamed(table, column.name)[0]).codes);
   const differing = hypothesesOf(options).find(({ tested, ...hypothesis }) => {
@@ -119,8 +114,8 @@ function findFamily({ columns }: Table, { familyType, subject }: Options, used: 
 }
 
 function findSite(study: Study, options: Options, used: Set<Column>): Found | undefined {
-  const column = study.table.columns.find(namesSites);
-  const reason = column && reasonForSite(column, study, options, used.has(column));
+  const column = study.table.columns.find((each) => !used.has(each) && namesSites(each));
+  const reason = column && reasonForSite(column, study, options);
   if (!reason) return undefined;
   const site = column.name;
   const said = `${quoted(site)} was taken as --site and adjusted for, since ${reason}.`;

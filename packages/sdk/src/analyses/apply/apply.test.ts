@@ -38,6 +38,7 @@ describe("apply", () => {
       const { result, model } = await train(files, options);
       const applied = await runAnalysis(applyAnalysis, { ...files, model }, { permutations: 0 });
       expect(applied.result.r).toBeCloseTo(result.circular.r, 5);
+      expect((await applyAnalysis.load()).present(applied.result).headline.at(-1)).toContain("the same maps");
     },
   );
 

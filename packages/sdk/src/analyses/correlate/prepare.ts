@@ -1,5 +1,5 @@
 // Everything that can be refused is refused here, before any computing.
-import { type Design, designOf } from "../../design/design.js";
+import { type Design, designOf, scoreWarnings } from "../../design/design.js";
 import type { Model } from "../../design/model.js";
 import type { Structure } from "../../design/structure.js";
 import { findGroups } from "../../design/unnamed.js";
@@ -118,7 +118,7 @@ export function prepare(study: Study, given: Given): Prepared {
   const { shuffler, draws, distinct } = drawsFor(models, structure, given);
   const heldOutDraws = given.heldOutPermutations ?? (heldOut ? Math.min(HELD_OUT_DRAWS, draws) : 0);
 
-  const warnings: Warning[] = [];
+  const warnings = scoreWarnings(design);
   if (draws && Math.min(distinct, draws + 1) * given.alpha < 1) {
     warnings.push({
       code: "few-draws",

@@ -150,6 +150,30 @@ describe("tables of scores", () => {
     },
   );
 
+  test("a total or a code among the items is refused", async () => {
+    const { below } = randomAt(1, "answers", 0);
+    const rows = Array.from({ length: 30 }, (_, id) => [id, ...[0, 1, 2].map(() => 1 + (id % 3) + below(3))]);
+    const tableOf = (some) => [
+      csv("items.csv", [["id", "q_sum", "q1", "q2", "q3"], ...some.map(([id, a, b, c]) => [id, a + b + c, a, b, c])]),
+    ];
+    await expect(run({ table: tableOf(rows) }, { items: "q*" })).rejects.toThrow(/"q_sum" follows exactly/);
+    const [table, items] = [tableOf(rows.with(0, [0, 2, 9, 1])), "q*,!q_sum"];
+    await expect(run({ table }, { items })).rejects.toThrow(/"q2".* is 9, which looks like a code/);
+    expect((await run({ table }, { items, missing: "q2=9" })).subjects).toBe(29);
+  });
+
+  test("a response time of 0 is refused until it is declared", async () => {
+    const table = [
+      csv("times.csv", [
+        ["id", "session", "Stim.RT"],
+        ...scores.flatMap((row, id) => row.map((y, at) => [id, at, id ? 400 + y : 0])),
+      ]),
+    ];
+    await expect(run({ table }, { value: "Stim.RT" })).rejects.toThrow('--missing "Stim.RT=0"');
+    expect((await run({ table }, { value: "Stim.RT", missing: "Stim.RT=0" })).subjects).toBe(5);
+    expect((await run({ table }, { value: "Stim.RT", notMissing: 0 })).subjects).toBe(6);
+  });
+
   test("items give Cronbach's alpha", async () => {
     const variance = (values: number[]) =>
       values.reduce((sum, y) => sum + y * y, 0) - values.reduce((a, b) => a + b) ** 2 / 6;

@@ -13,7 +13,7 @@ import { readPeople } from "../../study/people/people.js";
 import type { RollCall } from "../../study/roll-call.js";
 import { countOf, listOf } from "../../wording.js";
 import { completeColumns, FEWEST_PEOPLE, intraclassIfDefined } from "./icc.js";
-import { checkKeying } from "./keying.js";
+import { answersIn, checkKeying, refuseTotals } from "./items.js";
 import { regionsArtefact } from "./outputs.js";
 import type { Measure, ReliabilityResult, ReliabilitySettings } from "./result.js";
 import { tooFewPeople } from "./trials/arrange.js";
@@ -66,11 +66,13 @@ export async function reliabilityOfColumns(
   const { areItems, table, columns, names, dropped, warnings: ofTable } = await readColumns(sources, settings);
   const finish = startResult("reliability");
   const reversed = reversedAmong({ ...table, name: "--items", columns }, settings.reverse);
+  const written = areItems ? answersIn(columns, table) : columns.map((column) => numbersOf(column, table));
   const points = completeColumns(
-    columns.map((column) => numbersOf(column, table).map((value) => (reversed.includes(column) ? -value : value))),
+    written.map((values, at) => (reversed.includes(columns[at]) ? values.map((value) => -value) : values)),
   );
   const subjects = points[0].length;
   if (subjects < FEWEST_PEOPLE) throw tooFewPeople(subjects, areItems ? 1 : names.length, dropped);
+  if (areItems) refuseTotals(names, points);
   const icc = intraclassIfDefined(points);
   if (!icc) {
     const problem = `Everyone has the same values in ${listOf(names.map(quoted))}.`;

@@ -1,4 +1,4 @@
-import { designOf } from "../../design/design.js";
+import { designOf, scoreWarnings } from "../../design/design.js";
 import type { Model } from "../../design/model.js";
 import type { Structure } from "../../design/structure.js";
 import type { DesignOptions } from "../../design/terms.js";
@@ -80,5 +80,6 @@ export function prepare(given: Study, asked: Given) {
     throw badOption("resamples", options.resamples, `at most ${formatCount(most)} for these sizes and covariates`);
   }
   const settings: ReplicateSettings = { ...options, alpha: [...new Set(options.alpha)], sizes, scheme: "nested" };
-  return { study, model, structure, settings };
+  const warnings = [...study.warnings, ...scoreWarnings({ study, models })];
+  return { study: { ...study, warnings }, model, structure, settings };
 }

@@ -31,6 +31,15 @@ const stimuli = [
   ]),
 ];
 
+test("stimuli meet the matrix by their labels, whatever the column is called", async () => {
+  const rdm = [csv("rdm.csv", [["", ...labels], ...squares[0].map((row, i) => [labels[i], ...row])])];
+  const shuffled = [
+    csv("stimuli.csv", [["size", "picture"], ...labels.map((label, at) => [at ** 2, label]).toReversed()]),
+  ];
+  const fitOf = async (table) => (await run({ rdm, stimuli: table }, { model: "size" })).result.models[0].r;
+  expect(await fitOf(shuffled)).toBe(await fitOf(stimuli));
+});
+
 test("a group reads alike from labelled files, stacks and condensed rows, and its people feed correlate", async () => {
   const labelled = squares.map((square, at) =>
     csv(`sub-${at + 1}_rdm.csv`, [["", ...labels], ...square.map((row, i) => [labels[i], ...row])]),

@@ -11,11 +11,11 @@ import { loadRegions } from "../../study/roi.js";
 import type { RollCall } from "../../study/roll-call.js";
 import type { Study } from "../../study/study.js";
 import { countOf, listOf } from "../../wording.js";
-import { conditionColumn, modelFromColumns } from "./columns.js";
+import { columnHolding, conditionColumn, modelFromColumns } from "./columns.js";
 import { type rsaAnalysis, rsaOptions } from "./descriptor.js";
 import type { ModelInput } from "./models.js";
 import { designOf } from "./patterns/design.js";
-import { conditionsOf, type Rdm } from "./rdm.js";
+import { conditionsOf, type Labelled, type Rdm } from "./rdm.js";
 import { modelsIn, type Reading, rdmsIn, readMatrixFile } from "./read/matrices.js";
 import { listPatterns, loadPatterns } from "./read/patterns.js";
 import { residualReader } from "./read/residuals.js";
@@ -38,7 +38,7 @@ async function readFiles(sources: Source[] = [], reading: Reading) {
 async function modelsOf(
   { model }: Files,
   stimuli: Source[] | undefined,
-  conditions: number,
+  { conditions, labels }: Omit<Labelled, "name">,
   settings: All,
   warnings: Warning[],
 ) {
@@ -50,7 +50,8 @@ async function modelsOf(
   if (!names.length || !stimuli?.length) return [...models, ...names];
   const table = await readRows(stimuli, settings);
   const { condition } = settings;
-  const naming = conditionColumn(table, condition && columnsNamed(table, condition).length ? condition : undefined);
+  const asked = condition && columnsNamed(table, condition).length ? condition : undefined;
+  const naming = (asked ? undefined : columnHolding(table, labels)) ?? conditionColumn(table, asked);
   return [...models, ...names.map((name) => modelFromColumns(table, name, naming, warnings))];
 }
 
@@ -119,13 +120,14 @@ export async function run(sources: Files, settings: All, context: RunContext) {
     refuseMixed("--rdm", { maps, mask, atlas, residuals, where, roi: settings.roi ?? sources.roi });
     const rdms = rdmsIn(await readFiles(rdm, settings));
     const conditions = given.conditions?.length ?? Math.round(sideOf(rdms[0]));
+    const labels = given.conditions ?? rdms.find((each) => each.labels)?.labels;
     return analyse(rdms, {
-      models: await modelsOf(sources, stimuli?.length ? stimuli : table, conditions, settings, warnings),
+      models: await modelsOf(sources, stimuli?.length ? stimuli : table, { conditions, labels }, settings, warnings),
     });
   }
   requirePatterns(sources);
   const study = await loadPatterns(sources, settings, context);
-  const { conditions } = designOf(study.table, given, Boolean(residuals?.length), []).conditions;
+  const { conditions } = designOf(study.table, given, Boolean(residuals?.length), []);
   const models = await modelsOf(sources, stimuli, conditions, settings, warnings);
   return analyse(study, { models, ...(await extrasOf(sources, study, settings, context)) });
 }

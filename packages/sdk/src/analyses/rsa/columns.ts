@@ -1,10 +1,11 @@
 // Tables that describe conditions: which column names them, and models made from the others.
 
 import { groupPositions } from "../../collections.js";
+import { checkLevels } from "../../design/slips.js";
 import type { Warning } from "../../errors.js";
 import { inputError } from "../../errors.js";
 import type { Column, Table } from "../../formats/table.js";
-import { keyOf, quoted } from "../../formats/tables/cells.js";
+import { isNumber, keyOf } from "../../formats/tables/cells.js";
 import { columnsNamed, findColumn, numbersOf, placeOf, variableOf } from "../../formats/tables/columns.js";
 import { centred, lengthOf, meanOf } from "../../stats/linear.js";
 import { fitsPattern } from "../../study/opening/feature-names.js";
@@ -17,6 +18,15 @@ export const columnOf = (table: Table, asked: string | undefined, usual: readonl
   asked === undefined ? usual.flatMap((name) => columnsNamed(table, name))[0] : findColumn(table, asked);
 
 export const conditionColumn = (table: Table, asked?: string) => columnOf(table, asked, CONDITION_NAMES);
+
+/** The column that holds all of these labels, whatever it is called. Numbers could be ratings, so they tell nothing. */
+export function columnHolding(table: Table, labels: readonly string[] = []): Column | undefined {
+  if (labels.every(isNumber)) return undefined;
+  return table.columns.find(({ cells }) => {
+    const held = new Set(cells.map((cell) => keyOf(cell ?? "")));
+    return labels.every((label) => held.has(keyOf(label)));
+  });
+}
 
 /** A column's cells, none of which may be missing. */
 export function cellsOf(column: Column, table: Table): string[] {
@@ -67,12 +77,7 @@ export function modelFromColumns(
   if (variable.kind === "number") return { name, labels, ratings: meansOf(column) };
   cellsOf(column, table);
   const { codes, levels } = variable;
-  const bare = (level: string) => keyOf(level.normalize("NFKC").replace(/[.,;:]+$/, ""));
-  const twins = groupPositions(levels.map(bare)).find(({ length }) => length > 1);
-  if (twins) {
-    const message = `${column.name} has both ${twins.map((at) => quoted(levels[at])).join(" and ")}, which count as different categories.`;
-    warnings.push({ code: "like-categories", message });
-  }
+  checkLevels(column.name, variable);
   const mixed = groups.findIndex((rows) => rows.some((row) => codes[row] !== codes[rows[0]]));
   if (mixed < 0) return { name, labels, categories: groups.map(([row]) => levels[codes[row]]) };
   const problem = `The condition ${labels?.[mixed]} has more than one value of ${column.name}.`;

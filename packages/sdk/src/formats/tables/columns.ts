@@ -72,7 +72,7 @@ function refuseAmbiguous(column: Column, table: Table): void {
   });
 }
 
-function refuseCodes(suspects: number[], values: Float64Array, column: Column, table: Table): void {
+export function refuseCodes(suspects: number[], values: Float64Array, column: Column, table: Table): void {
   const codes = suspects.filter((code) => !column.kept?.includes(code));
   if (!codes.length) return;
   const others = values.filter((value) => codes.includes(value)).length - 1;
@@ -168,10 +168,25 @@ export function holdsNumbers({ cells, ambiguous }: Column): boolean {
   );
 }
 
+const NOMINAL_NAME =
+  /^(?:group|diagnosis|dx|condition|trial.?type|category|race|ethnicity|site|cent(?:re|er)|scanner|batch)(?:.?(?:id|code))?$/i;
+const MOST_NUMBERED_GROUPS = 100;
+
+/** Diagnoses or scanners that are numbered lie on no line. Two values are groups in any case. */
+function numbersGroups({ name }: Column, values: Float64Array): boolean {
+  if (!NOMINAL_NAME.test(name.trim())) return false;
+  const present = values.filter((value) => !Number.isNaN(value));
+  const { size } = new Set(present);
+  return present.every(Number.isInteger) && size > 2 && size <= Math.min(MOST_NUMBERED_GROUPS, present.length / 2);
+}
+
 /** A column as numbers or as groups, whichever it holds. */
 export function variableOf(column: Column, table: Table): Variable {
   if (column.nominal) return categoryOf(column, table);
-  if (holdsNumbers(column)) return { kind: "number", values: numbersOf(column, table) };
+  if (holdsNumbers(column)) {
+    const values = numbersOf(column, table);
+    return numbersGroups(column, values) ? categoryOf(column) : { kind: "number", values };
+  }
   const dated = column.cells.findIndex((cell) => cell !== null && isDateOrTime(cell));
   if (dated >= 0) throw notANumber(column, table, dated);
   return categoryOf(column, table);

@@ -15,6 +15,10 @@ import { FEATURE_TABLE, pickNames } from "./feature-names.js";
 const WHOLE_BRAIN =
   /^(eTIV|(EstimatedTotal)?IntraCranialVol|(BrainSeg|SupraTentorial|Mask)Vol.*|(SubCort|Total)GrayVol|([lr]h)?(CortexVol|C(erebral|ortical)WhiteMatterVol|SurfaceHoles)|[lr]h_(MeanThickness_thickness|WhiteSurfArea_area))$/i;
 
+/** As a feature, one of these would let the brain take the credit for what it predicts. */
+const OF_PERSON =
+  /^(?:age(?:[_ ]?(?:in[_ ]?)?(?:years|yrs|months|at[_ ]?scan))?|sex|gender|bmi|education|handedness|iq|group|diagnosis)$/i;
+
 /** What pandas and R call the row numbers that they save, and what an unnamed column is called here. */
 const UNNAMED = /^(unnamed: 0|column 1|x|\.{3}1|index|)$/i;
 const isRowNumbers = ({ name, cells }: Column) =>
@@ -52,9 +56,22 @@ function chooseColumns(
   leaveOut(namesOf(columns.filter(isRowNumbers)), "row-numbers", "because they number the rows");
   leaveOut(namesOf(columns.filter(isGroupCodes)), "group-columns", "because their numbers name groups");
   const offered = namesOf(columns.filter((column) => !isRowNumbers(column) && !isGroupCodes(column)));
-  const { picked, setAside } = pickNames(offered, patterns, (name) => WHOLE_BRAIN.test(name));
-  leaveOut(setAside, "whole-brain-columns", "because they sum up the whole brain (name one in --features to add it)");
   const modelled = new Set(wishes.needs?.flatMap((name) => columnsNamed(table, name)));
+  const ofPerson = new Set(
+    namesOf(columns.filter((column) => OF_PERSON.test(column.name) && !modelled.has(column) && holdsNumbers(column))),
+  );
+  const { picked, setAside } = pickNames(offered, patterns, (name) => WHOLE_BRAIN.test(name) || ofPerson.has(name));
+  const toAdd = "(name one in --features to add it)";
+  leaveOut(
+    setAside.filter((name) => !ofPerson.has(name)),
+    "whole-brain-columns",
+    `because they sum up the whole brain ${toAdd}`,
+  );
+  leaveOut(
+    setAside.filter((name) => ofPerson.has(name)),
+    "person-columns",
+    `because they do not measure the brain ${toAdd}`,
+  );
   const candidates = named(picked);
   leaveOut(
     namesOf(candidates.filter((column) => modelled.has(column))),

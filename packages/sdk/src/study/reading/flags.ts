@@ -14,6 +14,8 @@ const UNUSUAL_SPREAD = 2;
 /** With fewer people the typical map is too poorly known. */
 const FEWEST_PEOPLE = 10;
 
+const MOST_NAMED = 5;
+
 export interface MapFlag {
   code: "empty-map" | "duplicate-maps" | "outlying-map";
   people: number[];
@@ -59,12 +61,15 @@ export function flagRows(rows: Rows, measured: number, means: Float64Array, spre
 export function warningOf({ code, people }: MapFlag, maps: readonly NamedMap[]): Warning {
   const who = listOf(
     people.map((person) => maps[person].label),
-    5,
+    MOST_NAMED,
   );
+  const isMany = people.length > Math.max(MOST_NAMED, maps.length / 10);
   const messages = {
     "empty-map": `Every value is zero for ${who}. Check that this is real and not a failed export.`,
     "duplicate-maps": `${who} have identical maps. Check that one was not copied over another.`,
-    "outlying-map": `The mean or the spread of the whole map lies far from the others' for ${who}. Such a map can drive a correlation, so compare a run without it.`,
+    "outlying-map": isMany
+      ? `The maps vary widely in their mean or their spread: ${people.length} of the ${maps.length} lie far from the typical one, and weigh most in a Pearson correlation.`
+      : `The mean or the spread of the whole map lies far from the others' for ${who}. Such a map can drive a correlation, so compare a run without it.`,
   };
   return { code, message: messages[code] };
 }

@@ -36,14 +36,19 @@ function expressionRows({ expression }: ApplyResult): IntervalsFigure["rows"] {
   });
 }
 
+/** A model holds no ids, but only its own cohort gives back its circular r to six decimals. */
+const isTrainingCohort = ({ training, subjects, r }: ApplyResult): boolean =>
+  training?.subjects === subjects && Math.abs(Number(r) - Number(training.circularR)) < 1e-6;
+
 function effectSentences(result: Correlated): string[] {
   const { r, ci, p, d, dCi, score } = result;
   const size =
     d === undefined || !dCi
       ? `r = ${formatR(r)} (95% CI ${span(ci)}`
       : `d = ${decimal(d)} (95% CI ${span(dCi, decimal)}`;
-  const verdict =
-    ci[0] > 0
+  const verdict = isTrainingCohort(result)
+    ? "That is the circular r of the training cohort, so these are the same maps, and it confirms nothing."
+    : ci[0] > 0
       ? "The effect is in the predicted direction."
       : ci[1] < 0
         ? "The effect is opposite to the one predicted."
@@ -73,7 +78,11 @@ function headlineOf(result: ApplyResult): string[] {
           `${subject} predicts ${score} with a balanced accuracy of ${formatAccuracy(test.accuracy)} (95% CI ${span(test.ci, formatAccuracy)}${pText(test.p)}), where chance is ${formatAccuracy(test.chance)}.`,
         ]
       : []),
-    `If none of these maps helped to ${source ? "make the weights" : "choose the region"}, this estimate has no selection bias.`,
+    ...(isTrainingCohort(result)
+      ? []
+      : [
+          `If none of these maps helped to ${source ? "make the weights" : "choose the region"}, this estimate has no selection bias.`,
+        ]),
   ];
 }
 

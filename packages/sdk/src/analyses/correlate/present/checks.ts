@@ -2,7 +2,7 @@ import { addTo } from "../../../collections.js";
 import type { Block } from "../../../report/presentation.js";
 import { countOf, decimal, formatCount, formatR, listOf, people, sentences } from "../../../wording.js";
 import type { CorrelateResult } from "../result.js";
-import { covariatesOf, featureCount, type Scored, scoresOf, symbolOf } from "./words.js";
+import { covariatesOf, featureCount, mostInfluential, type Scored, scoresOf, symbolOf } from "./words.js";
 
 /** The ids dropped for each reason, commonest first. */
 export function droppedByReason({ dropped }: CorrelateResult): [string, string[]][] {
@@ -21,9 +21,8 @@ export const sampleOf = ({ subjects, families, sites }: CorrelateResult): string
 const HIGH_INFLATION = 5;
 
 function modelText({ result, effect }: Scored): string {
-  const { covariates, df, terms, varianceInflation, influential } = effect.model;
-  const change = ({ rWithout }: (typeof influential)[number]) => Math.abs(rWithout - effect.peak.r);
-  const [most] = influential.toSorted((a, b) => change(b) - change(a));
+  const { covariates, df, terms, varianceInflation } = effect.model;
+  const most = mostInfluential(effect);
   return sentences(
     `The test${result.otherScores.length ? ` of ${effect.score}` : ""} has ${terms > 1 ? `${terms} and ` : ""}${formatCount(df)} degrees of freedom${covariates.length ? `, adjusting for ${listOf(covariatesOf(effect.model))}` : ""}.`,
     covariates.length &&

@@ -8,12 +8,14 @@ import {
   definingCorrection,
   featureCount,
   globalName,
+  mostInfluential,
   nullData,
   relationOf,
   type Scored,
   scoresOf,
   sizeOf,
   sizeWithInterval,
+  symbolOf,
 } from "./words.js";
 
 const survives = ({ effect }: Scored): boolean => effect.corrections.some(({ survivors }) => survivors > 0);
@@ -79,6 +81,15 @@ function globalSentence({ effect }: Scored): string | undefined {
   return `${capitalised(globalName(global))} explains this effect, so it need not be specific to the region: alone it gives r = ${formatR(global.r)}${left}.`;
 }
 
+/** A change in r that would alter what a reader concludes. */
+const LARGE_INFLUENCE = 0.2;
+
+function influenceSentence({ effect }: Scored): string | undefined {
+  const most = mostInfluential(effect);
+  if (!most || Math.abs(most.rWithout - effect.peak.r) < LARGE_INFLUENCE) return undefined;
+  return `One person weighs heavily on this: without them, the strongest ${symbolOf(effect)} of ${formatR(effect.peak.r)} is ${formatR(most.rWithout)}.`;
+}
+
 /** Every score in one sentence, so that the first is not mistaken for the whole answer. */
 function tally(scores: Scored[]): string {
   const names = (chosen: Scored[]) => listOf(chosen.map(({ effect }) => effect.score));
@@ -94,9 +105,11 @@ function tally(scores: Scored[]): string {
 }
 
 export const summaryOf = (scored: Scored): string[] =>
-  [findingSentence(scored), sizeSentence(scored), sentences(globalSentence(scored), remedySentence(scored))].filter(
-    (text): text is string => Boolean(text),
-  );
+  [
+    findingSentence(scored),
+    sizeSentence(scored),
+    sentences(influenceSentence(scored), globalSentence(scored), remedySentence(scored)),
+  ].filter((text): text is string => Boolean(text));
 
 export function headline(result: CorrelateResult): string[] {
   const scores = scoresOf(result);

@@ -104,3 +104,9 @@ export function ruleOf(result: CorrelateResult, kept?: number): string {
   const clustered = rule.kind === "cluster" ? ` in clusters of at least ${formatCount(rule.extent)}` : "";
   return `${features} with uncorrected p < ${level(rule.p)}${clustered}`;
 }
+
+/** The person whose leaving would change the peak most. */
+export function mostInfluential({ model: { influential }, peak }: Effect) {
+  const change = ({ rWithout }: (typeof influential)[number]) => Math.abs(rWithout - peak.r);
+  return influential.toSorted((a, b) => change(b) - change(a)).at(0);
+}

@@ -2,6 +2,7 @@
 
 import { codeTerm } from "../../../design/coding.js";
 import { completeCases } from "../../../design/design.js";
+import { checkLevels, outlyingScore } from "../../../design/slips.js";
 import { hypothesesOf } from "../../../design/terms.js";
 import { findGroups } from "../../../design/unnamed.js";
 import { inputError } from "../../../errors.js";
@@ -42,6 +43,7 @@ function targetOf({ table }: Study, settings: Given) {
     throw inputError("constant-column", name, `"${name}" is the same in every sample.`, "Choose a target that varies.");
   if (variable.kind === "number" && distinct > 2) return { name, levels: [], values: variable.values };
   const { levels, codes } = variable.kind === "category" ? variable : categoryOf(column, table);
+  checkLevels(name, { levels, codes });
   if (levels.length > MOST_CLASSES) {
     const problem = `"${name}" has ${formatCount(levels.length)} classes; the limit is ${MOST_CLASSES}.`;
     throw inputError("too-many-levels", name, problem, "Check that it is the column you meant, or merge rare classes.");
@@ -157,6 +159,7 @@ export function setUp(given: Study, asked: Given, narrow: (study: Study) => Pick
   const { folds, repeats } = makeFolds({ folds: count, repeats: wanted, seed }, table, structure);
   const warnings = [
     ...study.warnings,
+    ...(classes ? [] : outlyingScore(name, target, study.ids)),
     ...checkFolds(folds, unshuffled, name, levels),
     ...groupingWarnings(grouping, permutations),
   ];

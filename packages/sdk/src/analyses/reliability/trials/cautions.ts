@@ -28,7 +28,7 @@ export function cautions(
   return warningsOf({
     "one-session":
       sessions.length === 1 &&
-      "There is one session only, so test-retest reliability cannot be measured. Reliability within a session misses what changes between days, and is usually higher.",
+      "There is one session only, so test-retest reliability cannot be measured. Reliability within a session misses what changes between days, and is usually higher. If a column does name sessions, give it with --session.",
     "first-two-sessions":
       sessions.length > 2 &&
       measures.some(({ hierarchical }) => hierarchical) &&

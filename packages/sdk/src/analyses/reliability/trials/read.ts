@@ -4,7 +4,14 @@ import { InputError, type Warning } from "../../../errors.js";
 import type { Source } from "../../../formats/source.js";
 import type { Column, Table } from "../../../formats/table.js";
 import { fold, quoted } from "../../../formats/tables/cells.js";
-import { categoryOf, columnsNamed, findColumn, numbersOf, selectRows } from "../../../formats/tables/columns.js";
+import {
+  categoryOf,
+  columnsNamed,
+  findColumn,
+  numbersOf,
+  placeOf,
+  selectRows,
+} from "../../../formats/tables/columns.js";
 import { declareMissing } from "../../../formats/tables/declare-missing.js";
 import { missingOption } from "../../../registry/options.js";
 import { pickNames } from "../../../study/opening/feature-names.js";
@@ -72,6 +79,20 @@ function columnCalled(table: Table, pattern: RegExp, asked?: string): Column | u
   return table.columns.find((column) => pattern.test(fold(column.name)) && categoryOf(column).levels.length > 1);
 }
 
+const RESPONSE_TIME = /(?:^|[._ ])(?:rt|(?:reaction|response)[._ ]?time)(?:$|[._ ]\(?m?s(?:ec)?\)?$)/i;
+
+/** E-Prime and others write a time of 0 for a trial with no response. */
+function measuresIn(column: Column, table: Table): Float64Array {
+  const values = numbersOf(column, table);
+  const zero = RESPONSE_TIME.test(column.name) && !values.some((value) => value < 0) ? values.indexOf(0) : -1;
+  if (zero < 0 || column.kept?.includes(0)) return values;
+  throw new InputError("missing-code", {
+    culprit: column.name,
+    problem: `${placeOf(column, table, zero)} is 0, which as a response time usually means no response.`,
+    fix: `If so, add --missing ${quoted(`${column.name}=0`)}. If it is real, add --not-missing=0.`,
+  });
+}
+
 function scoreInTrials(table: Table, name: string, subject: Labels): PersonScores {
   const column = findColumn(table, name);
   const values = new Float64Array(subject.levels.length).fill(Number.NaN);
@@ -130,7 +151,7 @@ export async function readTrials(
   const spared = [subjectColumn, session, condition].filter((column) => column !== undefined);
   const regions = columnsPicked(table, value, spared).map((column) => ({
     name: column.name,
-    values: numbersOf(column, table),
+    values: measuresIn(column, table),
   }));
   const { score: name } = settings;
   const score =

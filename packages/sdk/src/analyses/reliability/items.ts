@@ -1,8 +1,10 @@
-// Which way each item of a scale is scored.
+// What can be wrong with the items of a scale: their direction, a total among them, and codes for missing answers.
 import { inputError, type Warning, warningsOf } from "../../errors.js";
+import type { Column, Table } from "../../formats/table.js";
 import { quoted } from "../../formats/tables/cells.js";
+import { numbersOf, refuseCodes } from "../../formats/tables/columns.js";
 import { twoSidedP } from "../../stats/distributions.js";
-import { centred, dot, lengthOf, type Vector } from "../../stats/linear.js";
+import { centred, dot, lengthOf, unitResidual, type Vector } from "../../stats/linear.js";
 import { listOf } from "../../wording.js";
 
 /** An item runs the other way when its correlation with the rest is negative at this one-sided p. */
@@ -53,4 +55,47 @@ export function checkKeying(names: readonly string[], items: readonly number[][]
   return warningsOf({
     "reversed-items": against.length && `${said(against)}. Name any that are worded the other way in --reverse.`,
   });
+}
+
+/** Alone, 9 or -1 could be an answer. Beside all the answers of a scale it stands apart. */
+export function answersIn(columns: readonly Column[], table: Table): Vector[] {
+  const items = columns.map((column) => numbersOf(column, table));
+  const given = new Set(items.flatMap((values) => [...new Set(values)]).filter((value) => !Number.isNaN(value)));
+  const answers = [...given].filter((value) => value !== 9 && value !== -1);
+  if (answers.length < 2 || !answers.every((value) => Number.isInteger(value) && value >= 0 && value <= 7))
+    return items;
+  const codes = given.has(0) ? [9] : [9, -1];
+  for (const [at, values] of items.entries()) {
+    refuseCodes(
+      codes.filter((code) => values.includes(code)),
+      values,
+      columns[at],
+      table,
+    );
+  }
+  return items;
+}
+
+/** Among fewer people, or with fewer values, an item can follow from the others by chance. */
+const [SPARE_PEOPLE, FEWEST_VALUES] = [10, 4];
+
+/** A pattern such as q* also catches q_total, which raises alpha for nothing. */
+export function refuseTotals(names: readonly string[], items: readonly number[][]): void {
+  if (items[0].length < items.length + SPARE_PEOPLE) return;
+  const basis: Vector[] = [];
+  const valueCounts = items.map((item) => new Set(item).size);
+  // A total has more values than its items, so it comes after them.
+  for (const at of [...items.keys()].sort((a, b) => valueCounts[a] - valueCounts[b])) {
+    const residual = unitResidual(centred(Float64Array.from(items[at])), basis);
+    if (residual) basis.push(residual);
+    else if (valueCounts[at] >= FEWEST_VALUES) {
+      const problem = `${quoted(names[at])} follows exactly from other items, as a total or a recoded copy does.`;
+      throw inputError(
+        "derived-item",
+        names[at],
+        problem,
+        `Leave it out, as with '!${names[at]}' after a pattern in --items.`,
+      );
+    }
+  }
 }
