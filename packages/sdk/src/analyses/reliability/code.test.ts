@@ -170,7 +170,7 @@ describe("tables of scores", () => {
       ]),
     ];
     await expect(run({ table }, { value: "Stim.RT" })).rejects.toThrow('--missing "Stim.RT=0"');
-    expect((await run({ table }, { value: "Stim.RT", missing: "Stim.RT=0" })).subjects).toBe(5);
+    expect((await run({ table }, { value: "Stim.RT", missing: "Stim.RT=0" })).dropped).toMatchObject([{ id: "0" }]);
     expect((await run({ table }, { value: "Stim.RT", notMissing: 0 })).subjects).toBe(6);
   });
 

@@ -66,8 +66,8 @@ export async function rollCall(sources: Given, settings: Chosen): Promise<RollCa
   if (kind === "patterns") return (await import("./patterns/read.js")).rollCallOfPatternFiles(sources, settings);
   if (kind === "maps") return (await import("./maps/read.js")).rollCallOfMaps(sources, settings);
   if (kind !== "trials") return rollCallOfColumns(sources.table ?? [], settings);
-  const { labels, warnings } = await readTrialTables(sources, settings);
-  return rollCallOfTrials(arrangeTrials(labels, settings), warnings);
+  const { labels, regions, warnings } = await readTrialTables(sources, settings);
+  return rollCallOfTrials(arrangeTrials(labels, settings, regions), warnings);
 }
 
 export async function run(sources: Given, settings: Chosen, context: RunContext): Promise<Outcome<ReliabilityResult>> {

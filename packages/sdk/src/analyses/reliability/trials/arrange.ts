@@ -114,7 +114,9 @@ function reviewCells(arrangement: Arrangement): void {
 export function arrangeTrials(
   { subject, session, condition }: TrialLabels,
   wanted: { contrast?: readonly string[]; sessions?: readonly string[] },
+  regions?: readonly { values: ArrayLike<number | null> }[],
 ): Arrangement {
+  const isBlank = (row: number) => regions?.every(({ values }) => !Number.isFinite(values[row]));
   const ids = subject.levels;
   const sessions = sessionsOf(session, wanted.sessions);
   const contrast = contrastOf(condition, wanted.contrast);
@@ -127,7 +129,7 @@ export function arrangeTrials(
     const inSession = session ? sessionOf?.[session.codes[row]] : 0;
     const inCondition = condition ? conditionOf?.[condition.codes[row]] : 0;
     if (person < 0 || inSession === undefined || inCondition === undefined) unlabelled++;
-    else if (inSession >= 0 && inCondition >= 0)
+    else if (inSession >= 0 && inCondition >= 0 && !isBlank(row))
       groups[(inSession * ids.length + person) * conditions + inCondition].push(row);
   });
 

@@ -118,7 +118,7 @@ export async function reliabilityOfLabelled(
   earlier: Warning[] = [],
 ): Promise<Outcome<ReliabilityResult>> {
   const finish = startResult("reliability", { threads: threadCount(context) });
-  const arrangement = arrangeTrials(labels, settings);
+  const arrangement = arrangeTrials(labels, settings, regions);
   const { ids, sessions, contrast, dropped } = arrangement;
   const score = scores && scoreOf(scores, ids);
   const { measured, tied } = await measureRegions(arrangement, regions, score, settings, context);
