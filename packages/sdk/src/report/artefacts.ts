@@ -5,8 +5,9 @@ import { latexTable } from "./documents/latex.js";
 import { methodsMarkdown } from "./documents/markdown.js";
 import { STYLE } from "./documents/style.js";
 import { tsvTable } from "./documents/tsv.js";
+import { PHONE_WIDTH } from "./drawing/drawing.js";
 import { svgOf } from "./drawing/svg.js";
-import { drawFigure } from "./figures/index.js";
+import { drawFigure, reflows } from "./figures/index.js";
 import type { Background } from "./pixels/backdrop.js";
 import type { Figure, Presentation } from "./presentation.js";
 
@@ -37,7 +38,10 @@ type Figures = ReturnType<typeof figuresOf>;
 async function renderAll(figures: Figures): Promise<Rendered> {
   const rendered: Rendered = new Map();
   for (const { figure, drawn, svg } of figures) {
-    rendered.set(figure, { svg: await svg(), width: drawn().drawing.width, caption: drawn().caption });
+    const { drawing, caption } = drawn();
+    const narrow = drawing.width > PHONE_WIDTH && reflows(figure) && drawFigure(figure, undefined, PHONE_WIDTH).drawing;
+    const phoneSvg = narrow ? await svgOf(narrow, caption) : undefined;
+    rendered.set(figure, { svg: await svg(), phoneSvg, width: drawing.width, caption });
   }
   return rendered;
 }

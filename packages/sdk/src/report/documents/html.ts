@@ -6,7 +6,7 @@ import type { Block, Figure, Presentation, TableBlock, TextBlock } from "../pres
 import { escapeMarkup as text } from "../text.js";
 import { PAGE_STYLE, STYLE } from "./style.js";
 
-export type Rendered = Map<Figure, { svg: string; width: number; caption: string }>;
+export type Rendered = Map<Figure, { svg: string; phoneSvg?: string; width: number; caption: string }>;
 
 /** The page stays small and printable; a table's own files hold every row. */
 const MOST_ROWS = 100;
@@ -24,6 +24,9 @@ const textHtml = ({ text: words, lead }: TextBlock) =>
     ? `<p><b>${prose(lead)}</b>${prose(words.slice(lead.length))}</p>`
     : paragraphs([words]);
 
+const scrolling = (label: string, markup: string) =>
+  `<div class="scroll" tabindex="0" role="group" aria-label="${label}">${markup}</div>`;
+
 function tableHtml(table: TableBlock, number: number): string {
   const { id, caption, columns, rows, locates, shown: most = MOST_ROWS } = table;
   const shown = rows.slice(0, most);
@@ -34,16 +37,17 @@ function tableHtml(table: TableBlock, number: number): string {
     `<tr>${cells.map((cell, at) => `<${tag}${classes[at]}>${text(cell)}</${tag}>`).join("")}</tr>`;
   const cut =
     rows.length > most ? ` The first ${most} of ${formatCount(rows.length)} rows; all are in tables/${id}.tsv.` : "";
-  return `<figure class="table${shown.length <= 20 ? " short" : ""}"${locates ? ` data-locates="${text(locates)}"` : ""}>
-<figcaption><b>Table ${number}.</b> ${text(caption + cut)}</figcaption>
-<div class="scroll" tabindex="0" role="group" aria-label="Table ${number}"><table class="${columns.length > 10 ? "widest" : columns.length > 7 ? "wide" : columns.length < 5 ? "few" : ""}">
+  const grid = `<table class="${columns.length > 10 ? "widest" : columns.length > 7 ? "wide" : columns.length < 5 ? "few" : ""}">
 <thead>${line(
     "th",
     columns.map(({ label }) => label),
   )}</thead>
 <tbody>
 ${shown.map((row) => line("td", row)).join("\n")}
-</tbody></table></div>
+</tbody></table>`;
+  return `<figure class="table${shown.length <= 20 ? " short" : ""}"${locates ? ` data-locates="${text(locates)}"` : ""}>
+<figcaption><b>Table ${number}.</b> ${text(caption + cut)}</figcaption>
+${scrolling(`Table ${number}`, grid)}
 </figure>`;
 }
 
@@ -77,10 +81,14 @@ export function partsHtml(presentation: Presentation, result: Envelope<object>, 
   const blockHtml = (block: Block): string => {
     if (block.kind === "text") return textHtml(block);
     if (block.kind === "table") return tableHtml(block, ++tables);
-    const { svg = "", width = 0, caption = "" } = rendered.get(block) ?? {};
+    const { svg = "", phoneSvg, width = 0, caption = "" } = rendered.get(block) ?? {};
+    figures++;
+    const picture = phoneSvg
+      ? `<div class="for-phone">${phoneSvg}</div><div class="for-page">${svg}</div>`
+      : scrolling(`Figure ${figures}`, svg);
     return `<figure class="picture ${block.kind}" data-figure="${text(block.id)}" style="--share: ${(width / FULL_WIDTH).toFixed(3)}">
-${svg}
-<figcaption><b>Figure ${++figures}.</b> ${text(caption)}</figcaption>
+${picture}
+<figcaption><b>Figure ${figures}.</b> ${text(caption)}</figcaption>
 </figure>`;
   };
   const warningList = `<ul class="warnings">\n${warnings.map(({ message }) => `<li>${text(message)}</li>`).join("\n")}\n</ul>`;

@@ -23,6 +23,7 @@ figcaption { margin: .6rem 0; color: var(--muted); font-size: .875rem; line-heig
 figcaption b { color: var(--ink); }
 .scroll { overflow-x: auto; }
 svg { display: block; margin: 0 auto; width: min(100%, var(--share) * 51rem); height: auto; }
+.for-phone { display: none; }
 table { width: 100%; border-collapse: collapse; border-block: 1.5px solid var(--ink); font-size: .85rem; line-height: 1.35;
   font-variant-numeric: tabular-nums; overflow-wrap: normal; }
 table.few { width: auto; min-width: 60%; }
@@ -39,6 +40,12 @@ dl div { display: grid; grid-template-columns: 11.5rem 1fr; padding: .15rem 0; b
 dt { color: var(--muted); }
 dd { margin: 0; }
 @media (max-width: 36rem) { .title { font-size: 1.45rem; } .answer { padding-inline: .9rem; font-size: 1rem; } }
+@media screen and (max-width: 36rem) {
+  .for-page { display: none; }
+  .for-phone { display: block; }
+  .for-phone svg { width: min(100%, 26rem); }
+  .scroll svg { min-width: calc(var(--share) * 38rem); }
+}
 @media print {
   .heading { margin-top: 1.75rem; }
   .heading, .subheading, .table figcaption { break-after: avoid; }

@@ -37,6 +37,8 @@ export type Shape = PathShape | CircleShape | TextShape | ImageShape;
 
 /** Seven inches: the double column of most journals. */
 export const FULL_WIDTH = 504;
+/** At this width, text is large enough to read on a phone. */
+export const PHONE_WIDTH = 260;
 export const TEXT_SIZE = 8;
 export const INK = "#1a1a1a";
 export const STROKE_WIDTH = 0.6;

@@ -3,11 +3,15 @@ import { deflatedRowsOf } from "./canvas.js";
 import { DASH, type Drawing, type Paint, type Shape, STROKE_WIDTH, short, type TextShape } from "./drawing.js";
 import { pngOf } from "./png.js";
 
-const attributes = (values: Record<string, string | number | false | undefined>): string =>
-  Object.entries(values)
-    .filter(([, value]) => value !== undefined && value !== false)
-    .map(([name, value]) => ` ${name}="${typeof value === "number" ? short(value) : value}"`)
-    .join("");
+function attributes(values: Record<string, string | number | false | undefined>): string {
+  let text = "";
+  for (const name in values) {
+    const value = values[name];
+    if (value !== undefined && value !== false)
+      text += ` ${name}="${typeof value === "number" ? short(value) : value}"`;
+  }
+  return text;
+}
 
 const paintOf = ({ fill = "none", stroke, strokeWidth = STROKE_WIDTH, dashed, opacity }: Paint) => ({
   fill,

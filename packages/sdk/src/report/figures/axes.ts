@@ -33,7 +33,7 @@ export function drawXAxis(drawing: Drawing, axis: Axis, box: Box, title: string)
       { stroke: INK },
     );
     const half = textWidth(label) / 2;
-    if (at % every === 0 && x(value) + half < drawing.width)
+    if (at % every === 0 && x(value) > half && x(value) + half < drawing.width)
       drawing.text(label, x(value), bottom + 12, { anchor: "middle" });
   }
   const centre = box.x + box.width / 2;
@@ -116,7 +116,7 @@ export function labelMarks(drawing: Drawing, marks: Mark[], x: (value: number) =
 export interface LegendEntry {
   label: string;
   colour: string;
-  swatch: "line" | "dashed" | "box";
+  swatch: "line" | "dashed" | "box" | "dot";
 }
 
 /** Flows entries across the figure from (`left`, `top`), and returns the y below them. */
@@ -127,6 +127,7 @@ export function drawLegend(drawing: Drawing, entries: LegendEntry[], left: numbe
     const width = 20 + textWidth(text);
     if (x > left && x + width > drawing.width - PAD) [x, y] = [left, y + 12];
     if (swatch === "box") drawing.rect({ x: x + 6, y: y - 3.5, width: 10, height: 7 }, { fill: colour, opacity: 0.7 });
+    else if (swatch === "dot") drawing.circle(x + 12, y, 3, { fill: colour });
     else
       drawing.line(
         [

@@ -7,9 +7,9 @@ import { coloursOf, PAD } from "./theme.js";
 /** A curve with more points than this is drawn as a bare line. */
 const MOST_MARKERS = 16;
 
-export function drawCurves(figure: CurvesFigure): Drawing {
+export function drawCurves(figure: CurvesFigure, room: number): Drawing {
   const { series, marks } = figure;
-  const drawing = new Drawing(400);
+  const drawing = new Drawing(Math.min(400, room));
   const colours = coloursOf(series);
   const all = series.flatMap(({ points }) => points);
   const xs = [...all.map(({ x }) => x), ...marks.map(({ value }) => value)];
@@ -18,9 +18,9 @@ export function drawCurves(figure: CurvesFigure): Drawing {
   const left = PAD + yAxisWidth(yAxis);
   const width = drawing.width - 14 - left;
   const x = positionOn(xAxis, left, left + width);
-  const entries = series.map(
-    ({ label, dashed }, at): LegendEntry => ({ label, colour: colours[at], swatch: dashed ? "dashed" : "line" }),
-  );
+  const entries = series.map(({ label, dashed, points }, at): LegendEntry => {
+    return { label, colour: colours[at], swatch: points.length === 1 ? "dot" : dashed ? "dashed" : "line" };
+  });
   const { below, lines } = labelMarks(
     drawing,
     marks,

@@ -1,10 +1,10 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { ANCHOR_SHARE, type Drawing } from "../drawing/drawing.js";
+import { ANCHOR_SHARE, type Drawing, PHONE_WIDTH } from "../drawing/drawing.js";
 import { textWidth } from "../drawing/metrics.js";
 import type { Figure } from "../presentation.js";
 import { presentationWith } from "../testing/figures.js";
-import { drawFigure } from "./index.js";
+import { drawFigure, reflows } from "./index.js";
 import { linearAxis, logAxis } from "./scales.js";
 
 /** Every label that leaves the page or touches another. */
@@ -28,14 +28,30 @@ function faultsOf({ shapes, width, height }: Drawing): string[] {
   ]);
 }
 
+function expectClean(figure: Figure): void {
+  expect(faultsOf(drawFigure(figure).drawing), figure.id).toEqual([]);
+  if (!reflows(figure)) return;
+  const { drawing } = drawFigure(figure, undefined, PHONE_WIDTH);
+  expect(drawing.width).toBeLessThanOrEqual(PHONE_WIDTH);
+  expect(faultsOf(drawing), `${figure.id} on a phone`).toEqual([]);
+}
+
 const figuresWith = (word: string) => presentationWith(word).sections[0].blocks.slice(2) as Figure[];
 
 test.each(["x", "reappraisal success", "W".repeat(300), "a rather long name ".repeat(20), "反応時間".repeat(9)])(
   "no label collides or is clipped (%#)",
   (word) => {
-    for (const figure of figuresWith(word)) expect(faultsOf(drawFigure(figure).drawing), figure.id).toEqual([]);
+    for (const figure of figuresWith(word)) expectClean(figure);
   },
 );
+
+test("nor does one of a matrix or a map of conditions", () => {
+  const labels = Array.from({ length: 40 }, (_, at) => `a rather long name for condition ${at}`);
+  const common = { id: "conditions", caption: "", labels };
+  expectClean({ ...common, kind: "matrix", unit: "Distance", values: new Float32Array(1600).map((_, at) => at % 7) });
+  const [x, y] = [Math.sin, Math.cos].map((wave) => labels.map((_, at) => at * wave(at)));
+  expectClean({ ...common, kind: "map", xAxis: "First", yAxis: "Second", x, y });
+});
 
 test("the same holds for values of any size", () => {
   const value = fc
@@ -54,7 +70,7 @@ test("the same holds for values of any size", () => {
         { ...scatter, panels: scatter.panels.map((panel) => ({ ...panel, x: values, y: values.toReversed() })) },
         { ...curves, marks, series: [{ label: "Line", tone: "honest", points: values.map((x) => ({ x, y: -x })) }] },
       ]) {
-        expect(faultsOf(drawFigure(figure).drawing), figure.id).toEqual([]);
+        expectClean(figure);
       }
     }),
     { seed: 1, numRuns: 300 },

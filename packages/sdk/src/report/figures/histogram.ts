@@ -4,8 +4,8 @@ import { drawLegend, drawXAxis, drawYAxis, labelMarks, X_AXIS_HEIGHT, yAxisWidth
 import { linearAxis, positionOn } from "./scales.js";
 import { coloursOf, PAD } from "./theme.js";
 
-export function drawHistogram({ axis: title, edges, series, marks }: HistogramFigure): Drawing {
-  const drawing = new Drawing(400);
+export function drawHistogram({ axis: title, edges, series, marks }: HistogramFigure, room: number): Drawing {
+  const drawing = new Drawing(Math.min(400, room));
   const colours = coloursOf(series);
   const xAxis = linearAxis([...edges, ...marks.map(({ value }) => value)], 7, 0.03);
   const yAxis = linearAxis([0, 3, ...series.flatMap(({ counts }) => counts)], 3);

@@ -13,14 +13,15 @@ const overlap = (a: Box, b: Box) =>
   a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
 
 /** Both axes share one scale, so that distances can be read off. A label that finds no room is left out. */
-export function drawMap(figure: MapFigure): Drawing {
+export function drawMap(figure: MapFigure, room: number): Drawing {
   const { labels, groups = [] } = figure;
   const reach = Math.max(...figure.x.map(Math.abs), ...figure.y.map(Math.abs)) / 3;
   const [across, up] = [figure.x, figure.y].map((values) => linearAxis([-reach, reach, ...values], 5, 0.08));
   const ranges = [across, up].map(({ low, high }) => high - low);
-  const [width, height] = ranges.map((range) => (LONGEST_SIDE * range) / Math.max(...ranges));
   const left = PAD + yAxisWidth(up);
-  const drawing = new Drawing(left + width + 40);
+  const longest = Math.min(LONGEST_SIDE, room - left - 14);
+  const [width, height] = ranges.map((range) => (longest * range) / Math.max(...ranges));
+  const drawing = new Drawing(Math.min(room, left + width + 40));
   const names = new Set(groups).size <= MOST_GROUPS ? [...new Set(groups)] : [];
   const colours = coloursOf(names.map(() => ({ tone: "honest" })));
   const entries = names.map((label, at): LegendEntry => ({ label, colour: colours[at], swatch: "box" }));

@@ -63,12 +63,13 @@ function drawPanel(
   }
 }
 
-export function drawScatter({ panels, frame }: ScatterFigure): Drawing {
+export function drawScatter({ panels, frame }: ScatterFigure, room: number): Drawing {
   const width = FULL_WIDTH / 2;
-  const drawing = new Drawing(panels.length > 1 ? FULL_WIDTH : width);
+  const columns = panels.length > 1 && room >= FULL_WIDTH ? 2 : 1;
+  const drawing = new Drawing(columns * width);
   for (const [at, panel] of panels.entries()) {
-    drawPanel(drawing, panel, { x: (at % 2) * width, y: (at >> 1) * PANEL_HEIGHT, width }, frame);
+    drawPanel(drawing, panel, { x: (at % columns) * width, y: Math.floor(at / columns) * PANEL_HEIGHT, width }, frame);
   }
-  drawing.height = Math.max(1, Math.ceil(panels.length / 2)) * PANEL_HEIGHT;
+  drawing.height = Math.max(1, Math.ceil(panels.length / columns)) * PANEL_HEIGHT;
   return drawing;
 }

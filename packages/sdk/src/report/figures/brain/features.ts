@@ -17,7 +17,7 @@ export function addBars(drawing: Drawing, figure: BrainFigure): void {
   const bars = strongestFeatures(figure, MOST_BARS);
   const total = figure.values.length;
   if (total > bars.length) addHeading(drawing, `The strongest ${bars.length} of ${formatCount(total)}`);
-  const labelWidth = Math.min(190, widest(bars.map(({ label }) => label)));
+  const labelWidth = Math.min(190, drawing.width / 2, widest(bars.map(({ label }) => label)));
   const left = PAD + labelWidth + 20;
   const box = { x: left, y: drawing.height + 2, width: drawing.width - 14 - left, height: bars.length * BAR_PITCH + 2 };
   const axis = linearAxis([0, ...bars.map(({ value }) => value)], 6, 0.03);

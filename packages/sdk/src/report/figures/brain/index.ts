@@ -60,10 +60,14 @@ function addVoxels(drawing: Drawing, figure: BrainFigure, background?: Backgroun
 }
 
 /** The drawing that suits the figure's space, and sentences for its caption. */
-export function drawBrain(given: BrainFigure, background?: Background): { drawing: Drawing; notes: string[] } {
+export function drawBrain(
+  given: BrainFigure,
+  room: number,
+  background?: Background,
+): { drawing: Drawing; notes: string[] } {
   // Every view asks for the focus, and finding it can take a pass over the map.
   const figure = { ...given, focus: focusOf(given) };
-  const drawing = new Drawing();
+  const drawing = new Drawing(room);
   const { layout, elements } = figure.space;
   const notes: string[] = [];
   if (layout.kind === "edges") addConnectome(drawing, figure, layout);
