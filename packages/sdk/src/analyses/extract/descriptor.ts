@@ -36,6 +36,12 @@ export const scanOptions = {
     placeholder: "SECONDS",
     description: "When the first image was taken, on the events' clock (default: the sidecar's StartTime, or 0)",
   },
+  eventUnit: {
+    kind: "choice",
+    choices: ["seconds", "images"],
+    advanced: true,
+    description: "What onsets and durations count (default: seconds, unless they look like images)",
+  },
   trimEvents: { kind: "flag", default: false, advanced: true, description: "Leave out events after a scan's end" },
   confounds: {
     kind: "text",

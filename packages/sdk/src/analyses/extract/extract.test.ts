@@ -136,6 +136,27 @@ describe("files as people save them give the same map", () => {
   });
 });
 
+test("onsets that count images are refused until the unit is given", async () => {
+  const tr = 2;
+  const options = { tr, forceTr: true };
+  const inUnit = (unitS: number) =>
+    Object.fromEntries(
+      [...small.files.keys()]
+        .filter((name) => name.endsWith("_events.tsv"))
+        .map((name) => [name, textIn(name).replace(/^[\d.]+/gm, (onset) => String((Number(onset) / TR) * unitS))]),
+    );
+  await expect(extractWith(inUnit(1), options)).rejects.toThrow("--event-unit images");
+  const [seconds, images] = await Promise.all(
+    [extractWith(inUnit(tr), options), extractWith(inUnit(1), { ...options, eventUnit: "images" })].map(
+      async (outcome) => mapIn((await outcome).artefacts, lastRun),
+    ),
+  );
+  expect(images).toEqual(seconds);
+  expect((await extractWith(inUnit(1), { ...options, eventUnit: "seconds" })).result.warnings).not.toContainEqual(
+    expect.objectContaining({ code: "early-events" }),
+  );
+});
+
 describe("bad input is refused with its cause", () => {
   const centred = valuesIn(BOLD).map(
     (value, at, all) => value - meanOf(all.filter((_, other) => other % 48 === at % 48)),

@@ -35,7 +35,23 @@ function endsEarly({ scan: { events, timing } }: PlannedRun): boolean {
   return Boolean(last && events.length > 3 && timing.tr > 1.3 && last.onset + last.duration <= timing.images);
 }
 
-function runWarnings(runs: PlannedRun[], dropped: Dropped[]): Warning[] {
+/** Read as images, the events would fill the run. Read as seconds, they leave a third of it or more empty. */
+function fitsAsImages(run: PlannedRun): boolean {
+  const { events, timing } = run.scan;
+  return endsEarly(run) && timing.tr >= 1.5 && events[events.length - 1].onset > 0.7 * timing.images;
+}
+
+function checkEventUnit(runs: PlannedRun[]): void {
+  const counted = runs.filter(fitsAsImages);
+  if (2 * counted.length <= runs.length) return;
+  throw new InputError("event-unit", {
+    culprit: counted[0].scan.stem,
+    problem: `As seconds, the events of ${stemsOf(counted)} end long before the scans do. As numbers of images they would fill them.`,
+    fix: "Say which they are, with --event-unit images or --event-unit seconds.",
+  });
+}
+
+function runWarnings(runs: PlannedRun[], dropped: Dropped[], { eventUnit }: ScanSettings): Warning[] {
   const lost = (why: keyof LostTrials) => sumOf(runs, (run) => run.lost[why]);
   const reasons = [
     lost("censored") && `${formatCount(lost("censored"))} with a censored image in the window`,
@@ -45,7 +61,7 @@ function runWarnings(runs: PlannedRun[], dropped: Dropped[]): Warning[] {
   const trimmed = runs.filter(({ scan }) => scan.trimmed);
   const tangled = runs.filter((run) => run.tangled.length);
   const unnamed = sumOf(runs, ({ scan }) => scan.events.filter(({ condition }) => condition === undefined).length);
-  const early = runs.filter(endsEarly);
+  const early = eventUnit ? [] : runs.filter(endsEarly);
   return warningsOf({
     "dropped-runs":
       dropped.length &&
@@ -86,7 +102,8 @@ export function planRuns(
       runs.push({ scan, ...trialsOf(scan, window, only), estimable, tangled: design.tangled });
     }
   }
-  if (runs.length) return { runs, dropped, warnings: runWarnings(runs, dropped) };
+  if (!settings.eventUnit) checkEventUnit(runs);
+  if (runs.length) return { runs, dropped, warnings: runWarnings(runs, dropped, settings) };
   throw new InputError("no-usable-runs", {
     culprit: scans[0].bold[0].name,
     problem: `No run can be used. As for ${dropped[0].id}, ${dropped[0].reason}.`,

@@ -27,9 +27,11 @@ export interface Events {
   trimmed: number;
 }
 
-function timesOf(table: Table) {
+function timesOf(table: Table, unitS: number) {
   const [onset, duration] = ["onset", "duration"].map((name) => findColumn(table, name));
-  const [onsets, durations] = [onset, duration].map((column) => writtenNumbersOf(column, table));
+  const [onsets, durations] = [onset, duration].map((column) =>
+    writtenNumbersOf(column, table).map((time) => time * unitS),
+  );
   const wrong = durations.findIndex((value) => value < 0 || value === Infinity);
   if (wrong >= 0) {
     const problem = `${placeOf(duration, table, wrong)} is ${durations[wrong]}.`;
@@ -54,7 +56,7 @@ function pastTheEnd(name: string, late: TaskEvent[], bold: string, { images, tr 
 export async function readEvents(source: Source, bold: string, timing: Timing, settings: ScanSettings) {
   const table = await readTable(source, { needed: ["onset", "duration"] });
   checkLimit(source.name, table.rowCount, runLimits.events, "events in one run");
-  const { onsets, durations } = timesOf(table);
+  const { onsets, durations } = timesOf(table, settings.eventUnit === "images" ? timing.tr : 1);
   const name = settings.condition ?? "trial_type";
   const hasConditions = settings.condition || columnsNamed(table, name).length;
   const conditions = hasConditions ? findColumn(table, name).cells : undefined;
