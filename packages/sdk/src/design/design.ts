@@ -24,6 +24,9 @@ export function completeCases(study: Study, names: string[]): Study {
   return dropped.length ? selectPeople(study, kept, dropped) : study;
 }
 
+export const copiesToJoin = (study: Study, { ignoreGroups }: Pick<DesignOptions, "ignoreGroups">): number[][] =>
+  ignoreGroups ? [] : copiesIn(study);
+
 export const scoreWarnings = ({ study, models }: Pick<Design, "study" | "models">): Warning[] =>
   models.flatMap(({ test, name, score }) => (test === "correlation" ? outlyingScore(name, score, study.ids) : []));
 
@@ -33,6 +36,6 @@ export function designOf(given: Study, options: DesignOptions): Design {
   return {
     study,
     models: hypothesesOf(options).map((hypothesis) => buildModel(hypothesis, study.table, options)),
-    structure: structureOf(study.table, options, copiesIn(study)),
+    structure: structureOf(study.table, options, copiesToJoin(study, options)),
   };
 }

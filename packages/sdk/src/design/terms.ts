@@ -12,6 +12,8 @@ export interface DesignOptions {
   site?: string;
   family?: string;
   familyType?: string;
+  /** Only the columns that are named make groups: neither other columns nor identical maps do. */
+  ignoreGroups?: boolean;
   method?: "pearson" | "rank";
   variance?: "unequal" | "equal";
 }

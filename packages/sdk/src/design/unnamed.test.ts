@@ -112,6 +112,11 @@ describe("identical maps", () => {
     }
   });
 
+  test("are independent on request, as draws from a population are", () => {
+    const study = createStudy({ maps: twice(maps), columns: { score: twice(score) } });
+    expect(designOf(study, { score: ["score"], ignoreGroups: true }).structure.units).toHaveLength(80);
+  });
+
   test("join their families", () => {
     const study = createStudy({ maps: maps.with(7, maps[0]), columns: { score, pairs } });
     expect(designOf(study, { score: ["score"], family: "pairs" }).structure.units[0]).toEqual([0, 1, 6, 7]);

@@ -6,19 +6,17 @@ import { quoted } from "../formats/tables/cells.js";
 import { categoryOf, columnsNamed } from "../formats/tables/columns.js";
 import { twoSidedP } from "../stats/distributions.js";
 import { dot, orthonormalise } from "../stats/linear.js";
-import { copiesIn } from "../study/copies.js";
 import { groupNames } from "../study/people/group-names.js";
 import { bareName, isPersonName } from "../study/people/id-column.js";
 import type { Study } from "../study/study.js";
 import { countOf } from "../wording.js";
-import { completeCases, designOf } from "./design.js";
+import { completeCases, copiesToJoin, designOf } from "./design.js";
 import { buildModel, type Model } from "./model.js";
 import { type DesignOptions, hypothesesOf, neededColumns } from "./terms.js";
 
 export type Groups = Pick<DesignOptions, "family" | "familyType" | "site">;
 
 interface Options extends DesignOptions {
-  ignoreGroups?: boolean;
   /** The score's numbers name classes. */
   categorical?: boolean;
   /** The column of people, where the analysis groups their samples itself. */
@@ -123,9 +121,9 @@ function findSite(study: Study, options: Options, used: Set<Column>): Found | un
   return { groups: { site }, warning: { code: "found-site", message: `${said} ${OTHERWISE}` } };
 }
 
-function copyWarnings(study: Study): Warning[] {
-  const copies = copiesIn(study).length;
-  const message = `Folds and null draws keep identical maps together, as they would a family (${countOf(copies, "set")}).`;
+function copyWarnings(study: Study, options: Options): Warning[] {
+  const copies = copiesToJoin(study, options).length;
+  const message = `Folds and null draws keep identical maps together, as they would a family (${countOf(copies, "set")}). ${OTHERWISE}`;
   return copies ? [{ code: "joined-copies", message }] : [];
 }
 
@@ -140,7 +138,10 @@ export function findGroups(given: Study, options: Options): { study: Study; grou
     !ignoreGroups && site === undefined && findSite(study, options, used),
   ].flatMap((each) => each || []);
   return {
-    study: { ...study, warnings: [...study.warnings, ...found.map(({ warning }) => warning), ...copyWarnings(study)] },
+    study: {
+      ...study,
+      warnings: [...study.warnings, ...found.map(({ warning }) => warning), ...copyWarnings(study, options)],
+    },
     groups: Object.assign({ family, familyType, site }, ...found.map(({ groups }) => groups)),
   };
 }

@@ -1,5 +1,5 @@
 import type { RunContext } from "../../context.js";
-import { completeCases, designOf } from "../../design/design.js";
+import { completeCases, copiesToJoin, designOf } from "../../design/design.js";
 import type { Model } from "../../design/model.js";
 import { type DesignOptions, neededColumns } from "../../design/terms.js";
 import { findGroups } from "../../design/unnamed.js";
@@ -67,7 +67,7 @@ function groupingFor(frozen: Applied, study: Study, settings: Given, target: Vec
       "no column for a test of the mean; group its maps with --family",
     );
   }
-  const grouping = groupingOf(study, groupColumnsFor(frozen, study, settings), target);
+  const grouping = groupingOf(study, groupColumnsFor(frozen, study, settings), target, copiesToJoin(study, settings));
   if (grouping.structure.units.length > 1) return grouping;
   throw new InputError("too-few-groups", {
     culprit: `--${grouping.unit === "person" ? "subject" : grouping.unit}`,

@@ -33,7 +33,7 @@ export const correlateOptions = {
   ignoreGroups: {
     kind: "flag",
     advanced: true,
-    description: "Use no column of families or sites but those that are named",
+    description: "Take only the columns that are named as families and sites, and identical maps as independent",
   },
   correct: {
     kind: "choice",

@@ -23,12 +23,20 @@ const LEAST_DF = 10;
 const MOST_DRAWN = 50_000_000;
 const LADDER = [25, 33, 50, 70, 100, 135, 200, 265, 375, 525, 725, 1000, 1430, 2000, 2800, 4000, 8000, 16_000, 32_000];
 
-export const designOptionsOf = ({ score, covariates, family, familyType, site }: Given): DesignOptions => ({
+export const designOptionsOf = ({
+  score,
+  covariates,
+  family,
+  familyType,
+  site,
+  ignoreGroups,
+}: Given): DesignOptions => ({
   score: [score],
   covariates,
   family,
   familyType,
   site,
+  ignoreGroups,
   variance: "equal",
 });
 
@@ -57,7 +65,7 @@ function sizesFor(given: number[] | undefined, { people, df }: Model, structure:
 
 export function prepare(given: Study, asked: Given) {
   checkOptions(asked);
-  const found = findGroups(given, { ...designOptionsOf(asked), ignoreGroups: asked.ignoreGroups });
+  const found = findGroups(given, designOptionsOf(asked));
   const options = { ...asked, ...found.groups };
   const { study, models, structure } = designOf(found.study, designOptionsOf(options));
   const [model] = models;

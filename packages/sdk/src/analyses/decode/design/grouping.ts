@@ -16,7 +16,6 @@ import { sharedArray } from "../../../memory.js";
 import { randomAt, shuffle } from "../../../resampling/random.js";
 import { orderAt, shuffleCount } from "../../../resampling/shuffles.js";
 import type { Vector } from "../../../stats/linear.js";
-import { copiesIn } from "../../../study/copies.js";
 import { runColumnOf } from "../../../study/people/group-names.js";
 import { isPersonName } from "../../../study/people/id-column.js";
 import type { Study } from "../../../study/study.js";
@@ -134,9 +133,9 @@ function amongPeople(people: number[][], table: Table, columns: GroupColumns) {
 }
 
 /** Runs and people cannot be joined as families are, since their draws follow their own sequences. */
-function refuseCopiesAcross(units: number[][], unit: Unit, study: Study): void {
+function refuseCopiesAcross(units: number[][], unit: Unit, copies: number[][], study: Study): void {
   const unitOf = new Map(units.flatMap((members, at) => members.map((sample) => [sample, at] as const)));
-  const split = copiesIn(study).find((group) => group.some((sample) => unitOf.get(sample) !== unitOf.get(group[0])));
+  const split = copies.find((group) => group.some((sample) => unitOf.get(sample) !== unitOf.get(group[0])));
   if (!split) return;
   const ids = split.map((sample) => study.ids[sample]);
   throw new InputError("duplicate-maps", {
@@ -146,10 +145,10 @@ function refuseCopiesAcross(units: number[][], unit: Unit, study: Study): void {
   });
 }
 
-export function groupingOf(study: Study, columns: GroupColumns, target: Vector): Grouping {
+export function groupingOf(study: Study, columns: GroupColumns, target: Vector, copies: number[][]): Grouping {
   const { table } = study;
   const { run, subject, family } = columns;
-  const base = structureOf(table, columns, run || subject ? [] : copiesIn(study));
+  const base = structureOf(table, columns, run || subject ? [] : copies);
   if (!run && !subject) {
     const order = (seed: number, draw: number) => orderAt(base, seed, draw);
     const unit = family || base.units.length < base.people ? "family" : "sample";
@@ -160,7 +159,7 @@ export function groupingOf(study: Study, columns: GroupColumns, target: Vector):
   const samples = table.rowCount;
   const unit = family ? "family" : people.length > 1 || !run ? "person" : "run";
   const units = unit === "family" ? familiesOf(base, people) : unit === "person" ? people : sequences;
-  refuseCopiesAcross(units, unit, study);
+  refuseCopiesAcross(units, unit, copies, study);
   const shared = { columns, unit, structure: { ...base, units, unit }, sameOrder: false } as const;
   const isLevel = (blocks: number[][]) => blocks.every((block) => block.every((i) => target[i] === target[block[0]]));
   if (isLevel(people)) return { ...shared, scheme: "groups", ...amongPeople(people, table, columns) };

@@ -1,7 +1,7 @@
 // From a study and options to a problem and its folds, or a refusal before anything is computed.
 
 import { codeTerm } from "../../../design/coding.js";
-import { completeCases } from "../../../design/design.js";
+import { completeCases, copiesToJoin } from "../../../design/design.js";
 import { checkLevels, outlyingScore } from "../../../design/slips.js";
 import { hypothesesOf } from "../../../design/terms.js";
 import { findGroups } from "../../../design/unnamed.js";
@@ -118,7 +118,7 @@ export function setUp(given: Study, asked: Given, narrow: (study: Study) => Pick
   const basis = orthonormalise(covariates);
   checkSeparable(target, classes, basis, name);
 
-  const grouping = groupingOf(study, groupColumnsOf(table, settings), target);
+  const grouping = groupingOf(study, groupColumnsOf(table, settings), target, copiesToJoin(study, settings));
   const { structure, unit } = grouping;
   const unitOf = new Int32Array(rows.length);
   for (const [at, members] of structure.units.entries()) for (const sample of members) unitOf[sample] = at;
