@@ -36,6 +36,8 @@ export interface Plate {
   greys: Int16Array;
   /** How brightly each pixel is lit, from 0 to 1. */
   light?: Float32Array;
+  /** 1 for each row that is known to equal the one above. A voxel spans many rows, so most do. */
+  repeats?: Uint8Array;
 }
 
 export interface PaintOptions {
@@ -49,6 +51,11 @@ export const blankPlate = (width: number, height: number): Plate => ({
   features: new Int32Array(width * height).fill(-1),
   greys: new Int16Array(width * height).fill(-1),
 });
+
+/** Copies the row above row `y` into it. */
+export function repeatRow(values: Int32Array | Int16Array | Uint8Array, y: number, width: number): void {
+  values.copyWithin(y * width, (y - 1) * width, y * width);
+}
 
 const OUTLINE_GREY = 24;
 
@@ -77,33 +84,36 @@ export function paint(
   plate: Plate,
   { outline = 0, steepness = 0 }: PaintOptions & { steepness?: number } = {},
 ): Pixels & Pick<Picture, "features"> {
-  const { width, height, features, greys, light } = plate;
+  const { width, height, features, greys, light, repeats } = plate;
   const rgba = new Uint8ClampedArray(4 * width * height);
   const pixels = new Int32Array(rgba.buffer);
   const passes = new Uint8Array(width * height);
   let [last, opacity, colour] = [-1, 0, scale.colourOf(0)];
-  for (let at = 0; at < pixels.length; at++) {
-    const feature = features[at];
-    const grey = greys[at];
-    if (grey < 0) continue;
-    // A voxel or an edge spans many pixels, so most repeat the one above or the one before.
-    const like = at >= width && features[at - width] === feature ? at - width : Math.max(0, at - 1);
-    if (!light && like < at && features[like] === feature && greys[like] === grey) {
-      pixels[at] = pixels[like];
-      passes[at] = passes[like];
+  for (let y = 0; y < height; y++) {
+    if (repeats?.[y]) {
+      repeatRow(pixels, y, width);
+      repeatRow(passes, y, width);
       continue;
     }
-    if (feature >= 0 && passed[feature]) passes[at] = 1;
-    if (feature !== last) {
-      last = feature;
-      const value = feature < 0 ? 0 : values[feature] || 0;
-      const fading = steepness ? Math.min(1, Math.abs(value / scale.high)) ** steepness : 1;
-      colour = scale.colourOf(value);
-      opacity = passes[at] ? 1 : scale.opacityOf(value, false) * fading;
+    for (let at = y * width; at < (y + 1) * width; at++) {
+      const feature = features[at];
+      const grey = greys[at];
+      if (grey < 0) continue;
+      if (feature >= 0 && passed[feature]) passes[at] = 1;
+      if (feature !== last) {
+        last = feature;
+        const value = feature < 0 ? 0 : values[feature] || 0;
+        const fading = steepness ? Math.min(1, Math.abs(value / scale.high)) ** steepness : 1;
+        colour = scale.colourOf(value);
+        opacity = passes[at] ? 1 : scale.opacityOf(value, false) * fading;
+      } else if (!light && at > 0 && greys[at - 1] === grey) {
+        pixels[at] = pixels[at - 1];
+        continue;
+      }
+      const lit = light ? light[at] : 1;
+      for (let c = 0; c < 3; c++) rgba[4 * at + c] = lit * (grey + (colour[c] - grey) * opacity);
+      rgba[4 * at + 3] = 255;
     }
-    const lit = light ? light[at] : 1;
-    for (let c = 0; c < 3; c++) rgba[4 * at + c] = lit * (grey + (colour[c] - grey) * opacity);
-    rgba[4 * at + 3] = 255;
   }
   if (outline) drawOutline(plate, rgba, passes, outline);
   return { width, height, rgba, features };

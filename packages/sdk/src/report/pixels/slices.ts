@@ -2,7 +2,16 @@ import type { Vector3 } from "../../formats/layout.js";
 import { transform } from "../../study/grid.js";
 import { capitalised } from "../../wording.js";
 import type { Backdrop } from "./backdrop.js";
-import { outranks, type PaintOptions, type Picture, type Plate, type Point, paint, peaksIn } from "./picture.js";
+import {
+  outranks,
+  type PaintOptions,
+  type Picture,
+  type Plate,
+  type Point,
+  paint,
+  peaksIn,
+  repeatRow,
+} from "./picture.js";
 import type { Volume } from "./volume.js";
 
 export type Plane = "sagittal" | "coronal" | "axial";
@@ -42,33 +51,36 @@ function frameOf(volume: Volume, plane: Plane, pixelMm: number) {
 
 type Frame = ReturnType<typeof frameOf>;
 
-/** The cell that each pixel shows. A pixel that covers several keeps any that passed. */
-function cellsShown({ figure }: Volume, { width, height, columns, rows }: Frame, cells: Int32Array): Int32Array {
-  const cellAt = new Int32Array(width * height);
-  for (let y = 0, last = -1; y < height; y++) {
-    const start = columns * Math.floor(((y + 0.5) * rows) / height);
-    if (start === last) cellAt.copyWithin(y * width, (y - 1) * width, y * width);
-    else for (let x = 0; x < width; x++) cellAt[y * width + x] = start + ((x + 0.5) * columns) / width;
-    last = start;
+/** Spreads a feature and a grey for each voxel of the plane over the pixels. A pixel that covers several keeps any that passed. */
+function spread(
+  { figure }: Volume,
+  { width, height, columns, rows }: Frame,
+  cells: Int32Array,
+  cellGreys: Int32Array,
+): Plate {
+  const [features, greys] = [new Int32Array(width * height), new Int16Array(width * height)];
+  const isCrowded = width < columns || height < rows;
+  const columnAt = new Int32Array(width).map((_, x) => ((x + 0.5) * columns) / width);
+  const rowAt = new Int32Array(height).map((_, y) => ((y + 0.5) * rows) / height);
+  const repeats = new Uint8Array(height).map((_, y) => Number(!isCrowded && y > 0 && rowAt[y] === rowAt[y - 1]));
+  for (let y = 0; y < height; y++) {
+    if (repeats[y]) {
+      repeatRow(features, y, width);
+      repeatRow(greys, y, width);
+      continue;
+    }
+    for (let x = 0, start = columns * rowAt[y]; x < width; x++) {
+      features[y * width + x] = cells[start + columnAt[x]];
+      greys[y * width + x] = cellGreys[start + columnAt[x]];
+    }
   }
-  for (let cell = 0; cell < cells.length && (width < columns || height < rows); cell++) {
+  for (let cell = 0; isCrowded && cell < cells.length; cell++) {
     if (cells[cell] < 0 || !figure.passed[cells[cell]]) continue;
     const x = Math.floor((((cell % columns) + 0.5) * width) / columns);
     const at = x + width * Math.floor(((Math.floor(cell / columns) + 0.5) * height) / rows);
-    if (outranks(figure, cells[cell], cells[cellAt[at]])) cellAt[at] = cell;
+    if (outranks(figure, cells[cell], features[at])) [features[at], greys[at]] = [cells[cell], cellGreys[cell]];
   }
-  return cellAt;
-}
-
-/** Spreads one feature and one grey for each voxel of the plane over the pixels. */
-function spread(volume: Volume, frame: Frame, cells: Int32Array, cellGreys: Int32Array): Plate {
-  const features = cellsShown(volume, frame, cells);
-  const greys = new Int16Array(features.length);
-  for (let at = 0; at < features.length; at++) {
-    greys[at] = cellGreys[features[at]];
-    features[at] = cells[features[at]];
-  }
-  return { width: frame.width, height: frame.height, features, greys };
+  return { width, height, features, greys, repeats };
 }
 
 /** The feature at each voxel of one slice, in rows from the top. */
@@ -81,7 +93,8 @@ function cellsAt(volume: Volume, { across, up, left, top, columns, rows }: Frame
   });
 }
 
-function sampleBackdrop(volume: Volume, backdrop: Backdrop, frame: Frame, position: Vector3, greys: Int16Array): void {
+function sampleBackdrop(volume: Volume, backdrop: Backdrop, frame: Frame, position: Vector3, plate: Plate): void {
+  plate.repeats = undefined;
   const { axes, signs } = volume;
   const { across, up, width, height, columns, rows } = frame;
   const voxel = Float64Array.from(volume.voxelOf(position));
@@ -89,7 +102,7 @@ function sampleBackdrop(volume: Volume, backdrop: Backdrop, frame: Frame, positi
     voxel[axes[up]] = signs[up] * (frame.top - ((y + 0.5) * rows) / height);
     for (let x = 0; x < width; x++, at++) {
       voxel[axes[across]] = signs[across] * (frame.left + ((x + 0.5) * columns) / width);
-      greys[at] = backdrop.greyAt(voxel[0], voxel[1], voxel[2]);
+      plate.greys[at] = backdrop.greyAt(voxel[0], voxel[1], voxel[2]);
     }
   }
 }
@@ -120,7 +133,7 @@ export function sliceOf(
     cells,
     cells.map((feature) => (feature < 0 ? -1 : volume.greyOf(feature))),
   );
-  if (backdrop) sampleBackdrop(volume, backdrop, frame, position, plate.greys);
+  if (backdrop) sampleBackdrop(volume, backdrop, frame, position, plate);
   const locate = (feature: number) => {
     const found = volume.positionOf(feature);
     return found && found[through] === position[through] ? frame.pointOf(found) : undefined;
@@ -137,11 +150,18 @@ export function sliceOf(
 
 const RIM_GREY = 165;
 
-function darkenRim({ width, features, greys }: Plate): void {
+function darkenRim(plate: Plate): void {
+  const { width, height, features, greys } = plate;
   const isShown = (at: number) => at >= 0 && at < features.length && features[at] >= 0;
-  for (let at = 0; at < features.length; at++) {
-    if (features[at] < 0) continue;
-    if (!(isShown(at - 1) && isShown(at + 1) && isShown(at - width) && isShown(at + width))) greys[at] = RIM_GREY;
+  // A row's rim depends on both of its neighbours.
+  plate.repeats = plate.repeats?.map((same, y, all) => (same && all[y - 1] && y + 1 < height ? all[y + 1] : 0));
+  for (let y = 0; y < height; y++) {
+    if (plate.repeats?.[y]) repeatRow(greys, y, width);
+    else
+      for (let at = y * width; at < (y + 1) * width; at++) {
+        if (features[at] < 0) continue;
+        if (!(isShown(at - 1) && isShown(at + 1) && isShown(at - width) && isShown(at + width))) greys[at] = RIM_GREY;
+      }
   }
 }
 
