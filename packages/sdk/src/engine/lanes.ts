@@ -16,6 +16,7 @@ const STEPS_UNTIMED = 64;
 const SLICE_MS = 40;
 
 const idleWorkers = new Map<WorkerHandle, ReturnType<typeof setTimeout>>();
+const lastRows = new WeakMap<WorkerHandle, unknown>();
 
 export async function inlineLane<I, O>(task: Task<I, O>, input: I): Promise<Lane<O>> {
   const kernel = await borrowKernel();
@@ -93,12 +94,20 @@ export async function warmWorkers(analysis: string, count: number, spawn: () => 
   }
 }
 
+/** Stage after stage reads the same rows. Without shared memory, sending them again would copy the whole study. */
+function sendStage(worker: WorkerHandle, { analysis, name }: Task<never>, input: unknown): void {
+  const { rows, ...rest } = (input ?? {}) as { rows?: unknown };
+  const keepsRows = rows !== undefined && rows === lastRows.get(worker);
+  lastRows.set(worker, rows);
+  worker.post({ analysis, name, input: keepsRows ? rest : input, keepsRows });
+}
+
 export async function workerLane<I, O>(task: Task<I, O>, input: I, spawn: () => WorkerHandle): Promise<Lane<O>> {
   const module = await kernelModule();
   const [idle] = idleWorkers.keys();
   const worker = idle ? takeIdleWorker(idle) : startWorker(spawn, module);
   worker.hold(true);
-  worker.post({ analysis: task.analysis, name: task.name, input });
+  sendStage(worker, task, input);
   // A worker may also die while it waits for a batch, or for the other lanes to end.
   let failure: Error | undefined;
   let running: { onShare(share: number): void; resolve(output: O): void; reject(error: Error): void } | undefined;

@@ -15,7 +15,9 @@ export function serveTasks(tasksOf: (analysis: string) => Promise<Task<unknown>[
       kernel = await createKernel(message.module);
     } else if ("analysis" in message) {
       task = (await tasksOf(message.analysis)).find(({ name }) => name === message.name);
-      input = message.input;
+      input = message.keepsRows
+        ? { ...(message.input as object), rows: (input as { rows: unknown }).rows }
+        : message.input;
     } else {
       if (!task) throw new Error("The analysis does not export this task from its tasks module.");
       kernel.releaseAll();

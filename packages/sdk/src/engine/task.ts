@@ -18,7 +18,8 @@ export interface Task<Input = never, Output = unknown> {
   run(input: Input, batch: Batch, kernel: Kernel): Generator<number, Output, undefined>;
 }
 
-export type ToWorker = { module: WebAssembly.Module } | { analysis: string; name?: string; input?: unknown } | Batch;
+export type ToWorker =
+  { module: WebAssembly.Module } | { analysis: string; name?: string; input?: unknown; keepsRows?: boolean } | Batch;
 export type FromWorker = { share: number } | { output: unknown } | { failure: string };
 
 /** A worker as its parent sees it, on any platform. */
