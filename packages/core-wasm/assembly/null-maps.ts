@@ -86,7 +86,7 @@ export function sweepNullDraws(sweep: NullSweep, firstFeature: i32): void {
   sweep.sweep(firstFeature);
 }
 
-/** The summary holds whole blocks, and keeps neither maps nor a histogram. */
+/** The summary holds whole blocks, and keeps neither maps nor a histogram. The fit is an ordinary one. */
 export function createCrossedSweep(
   tile: Tile,
   fit: WeightedFit,
@@ -97,8 +97,8 @@ export function createCrossedSweep(
   return new CrossedSweep(new Residuals<f32>(tile, fit), summary, members, firstCount);
 }
 
-export function setCrossedBlock(sweep: CrossedSweep, block: i32, probes: usize, scales: usize): void {
-  sweep.setBlock(block, probes, scales);
+export function setCrossedBlock(sweep: CrossedSweep, block: i32, probes: usize): void {
+  sweep.setBlock(block, probes);
 }
 
 export function sweepCrossedDraws(sweep: CrossedSweep, firstFeature: i32): void {

@@ -48,6 +48,8 @@ export class CrossedSweep {
   private scales: usize;
   private bars: usize;
   private rowBars: usize;
+  /** For a block: each half-probe's product with each covariate. */
+  private parts: usize;
   private lines: usize = allocate<f32>(2 * SIDE * RUN);
   /** For a run: the extremes of each feature's products with the second half, and the features worth trying. */
   private spans: usize = allocate<f32>(2 * RUN);
@@ -66,6 +68,7 @@ export class CrossedSweep {
     this.scales = allocate<f32>(summary.draws);
     this.bars = allocate<f32>(summary.draws);
     this.rowBars = allocate<f32>(blocks * SIDE);
+    this.parts = allocate<f64>(2 * SIDE * residuals.fit.rank);
     this.firstHalf = new Panel(residuals, blocks * SIDE, firstCount, members);
     this.secondHalf = new Panel(
       residuals,
@@ -75,16 +78,32 @@ export class CrossedSweep {
     );
   }
 
-  /** `probes` are SIDE vectors over everyone, and `scales` has one number for each of the block's draws. */
-  setBlock(block: i32, probes: usize, scales: usize): void {
+  /** `probes` are SIDE unit vectors over everyone. */
+  setBlock(block: i32, probes: usize): void {
+    const people = this.residuals.tile.people;
+    const fit = this.residuals.fit;
+    const parts = this.parts;
     for (let i = 0; i < SIDE; i++) {
-      const probe = at<f64>(probes, i * this.residuals.tile.people);
+      const probe = at<f64>(probes, i * people);
       this.firstHalf.setProbe(block * SIDE + i, probe);
       this.secondHalf.setProbe(block * SIDE + i, probe);
+      for (let k = 0; k < fit.rank; k++) {
+        const column = at<f64>(fit.readers, k * people);
+        set<f64>(parts, i * fit.rank + k, this.firstHalf.dotAmong(probe, column));
+        set<f64>(parts, (SIDE + i) * fit.rank + k, this.secondHalf.dotAmong(probe, column));
+      }
     }
-    for (let draw = 0; draw < SIDE * SIDE; draw++) {
-      set<f32>(this.scales, block * SIDE * SIDE + draw, <f32>get<f64>(scales, draw));
-      this.setBar(block * SIDE * SIDE + draw);
+    for (let i = 0, draw = block * SIDE * SIDE; i < SIDE; i++) {
+      for (let j = 0; j < SIDE; j++, draw++) {
+        // The covariates are removed from a draw's probe again, which shortens it.
+        let left: f64 = 1;
+        for (let k = 0; k < fit.rank; k++) {
+          const part = get<f64>(parts, i * fit.rank + k) + get<f64>(parts, (SIDE + j) * fit.rank + k);
+          left -= part * part;
+        }
+        set<f32>(this.scales, draw, left > 1e-9 ? <f32>(1.0 / sqrt(left)) : 0);
+        this.setBar(draw);
+      }
     }
   }
 

@@ -39,6 +39,14 @@ export class Panel {
     packRow(this.rows, index, this.spare, this.people);
   }
 
+  /** The product of two vectors over everyone, taken among these people alone. */
+  dotAmong(a: usize, b: usize): f64 {
+    let sum: f64 = 0;
+    for (let m = 0; m < this.people; m++)
+      sum += get<f64>(a, get<i32>(this.members, m)) * get<f64>(b, get<i32>(this.members, m));
+    return sum;
+  }
+
   /** Takes the residuals that were last found. */
   pack(): void {
     const residuals = this.residuals;

@@ -33,7 +33,7 @@ export class Residuals<T> {
   /** Unless they are wanted `whole`, a tile's strips are held a few at a time, and so stay in the cache. */
   constructor(
     public tile: Tile,
-    private fit: WeightedFit,
+    public fit: WeightedFit,
     whole: bool = false,
   ) {
     const width = roundUp(tile.width, 16);

@@ -37,13 +37,14 @@ export const sdOf = (values: ArrayLike<number>): number => Math.sqrt(squaresOf(v
 /** Rounding can carry a correlation past ±1. */
 export const clampedR = (r: number): number => Math.max(-1, Math.min(1, r));
 
+function subtractScaled(values: Vector, column: Vector, weight: number): void {
+  for (let i = 0; i < values.length; i++) values[i] -= weight * column[i];
+}
+
 /** What is left of `values` once an orthonormal basis is removed. */
 export function residualOf(values: ArrayLike<number>, basis: readonly Vector[]): Vector {
   const residual = new Float64Array(values);
-  for (const column of basis) {
-    const weight = dot(residual, column);
-    for (let i = 0; i < residual.length; i++) residual[i] -= weight * column[i];
-  }
+  for (let j = 0; j < basis.length; j++) subtractScaled(residual, basis[j], dot(residual, basis[j]));
   return residual;
 }
 
@@ -79,10 +80,7 @@ export function trainingBasis(columns: readonly Vector[], training: Vector): Vec
   };
   for (const column of columns) {
     const residual = column.slice();
-    for (const earlier of [...basis, ...basis]) {
-      const weight = trainingDot(residual, earlier);
-      for (let i = 0; i < residual.length; i++) residual[i] -= weight * earlier[i];
-    }
+    for (const earlier of [...basis, ...basis]) subtractScaled(residual, earlier, trainingDot(residual, earlier));
     const length = Math.sqrt(trainingDot(residual, residual));
     const scale = length > DEPENDENT * lengthOf(column) ? 1 / length : 0;
     basis.push(residual.map((value) => value * scale));

@@ -40,6 +40,9 @@ export function corrector(rows: Rows, model: Model, structure: Structure, infere
   const zPerR = Math.sqrt(model.df - 0.5) / nullSpread;
   const toZ = (r: number) => Math.fround(Math.sign(r) * zPerR * Math.sqrt(-Math.log(1 - squareBelowOne(r))));
   const slopeAtZ = (z: number) => Math.sign(z) * Math.sqrt(Math.expm1((z / zPerR) ** 2));
+  const addSlopes = (sums: Float64Array, zs: Float64Array, weight: number) => {
+    for (let j = 0; j < sums.length; j++) sums[j] += weight * slopeAtZ(zs[j]);
+  };
   const shrinkage = fitShrinkage(statistic, toZ, zPerR);
 
   return (features: readonly number[]): Corrected => {
@@ -54,8 +57,7 @@ export function corrector(rows: Rows, model: Model, structure: Structure, infere
     const peakZ = toZ(statistic[features[0]]);
     const chances = shrinkage.chances(peakZ);
     const kept = new Float64Array(chances.length);
-    for (const z of zs)
-      for (const [j, mean] of shrinkage.means(z).entries()) kept[j] += total ? slopeAtZ(mean) / total : 0;
+    if (total) for (const z of zs) addSlopes(kept, shrinkage.means(z), 1 / total);
     const rs = kept.map((share) => (share * observed) / Math.hypot(1, share * observed));
     const r = dot(chances, rs);
 

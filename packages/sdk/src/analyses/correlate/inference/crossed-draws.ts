@@ -5,8 +5,8 @@ import { eachApart } from "../../../engine/keeping.js";
 import { runStage, type Stage } from "../../../engine/stage.js";
 import type { Task } from "../../../engine/task.js";
 import { type Rows, TileWindow, tileCount, tileWidth } from "../../../engine/tiles.js";
-import { BLOCK, blockAt, designEffect, type Halves, halvesOf, SIDE } from "../../../resampling/crossed.js";
-import { joined, type Vector } from "../../../stats/linear.js";
+import { BLOCK, blockAt, designEffect, halvesOf, SIDE } from "../../../resampling/crossed.js";
+import { joined } from "../../../stats/linear.js";
 import { mayCross } from "./may-cross.js";
 import { combined, type NullDraws, NullSummary } from "./null-summary.js";
 import { formsClusters, type Test } from "./test.js";
@@ -15,23 +15,6 @@ import { formsClusters, type Test } from "./test.js";
 const PILOT = { firstBlock: 2 ** 24, blocks: 12, features: 30_000, stretches: 4 };
 /** Past this many crossed draws for each independent one, too little is saved. */
 const MOST_PER_DRAW = 8;
-
-/** One over the length of each draw's probe, once the covariates are removed from it again. */
-function scalesOf(probes: Vector[], { members }: Halves, basis: Vector[]): Vector {
-  const fitted = new Float64Array(BLOCK);
-  for (const column of basis) {
-    const [first, second] = members.map((people) =>
-      probes.map((probe) => {
-        let sum = 0;
-        for (let m = 0; m < people.length; m++) sum += probe[people[m]] * column[people[m]];
-        return sum;
-      }),
-    );
-    for (let i = 0; i < SIDE; i++) for (let j = 0; j < SIDE; j++) fitted[i * SIDE + j] += (first[i] + second[j]) ** 2;
-  }
-  for (let draw = 0; draw < BLOCK; draw++) fitted[draw] = fitted[draw] < 1 - 1e-9 ? 1 / Math.sqrt(1 - fitted[draw]) : 0;
-  return fitted;
-}
 
 interface CrossedInput {
   rows: Rows;
@@ -51,13 +34,12 @@ export const crossedDrawsTask: Task<CrossedInput, NullDraws> = {
     const members = kernel.put(Int32Array, halves.members.flat());
     const fit = tiles.fit(model.basis);
     const sweep = kernel.createCrossedSweep(tiles.handle, fit, summary.handle, members, halves.members[0].length);
-    const [probes, scales] = [kernel.reserve(8 * SIDE * model.people), kernel.reserve(8 * BLOCK)];
+    const probes = kernel.reserve(8 * SIDE * model.people);
     const firstBlock = first + (pilotTiles ? PILOT.firstBlock : 0);
     for (let block = 0; block < count; block++) {
       const drawn = blockAt(test.shuffler, halves, firstBlock + block, model.probes[0]);
       kernel.view(Float64Array, probes, SIDE * model.people).set(joined(drawn));
-      kernel.view(Float64Array, scales, BLOCK).set(scalesOf(drawn, halves, model.basis));
-      kernel.setCrossedBlock(sweep, block, probes, scales);
+      kernel.setCrossedBlock(sweep, block, probes);
     }
 
     const visited = pilotTiles ?? [...Array(tileCount(rows)).keys()];
