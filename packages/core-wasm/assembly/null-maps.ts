@@ -93,8 +93,9 @@ export function createCrossedSweep(
   summary: NullSummary,
   members: usize,
   firstCount: i32,
+  side: i32,
 ): CrossedSweep {
-  return new CrossedSweep(new Residuals<f32>(tile, fit), summary, members, firstCount);
+  return new CrossedSweep(new Residuals<f32>(tile, fit), summary, members, firstCount, side);
 }
 
 export function setCrossedBlock(sweep: CrossedSweep, block: i32, probes: usize): void {

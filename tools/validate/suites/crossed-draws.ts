@@ -1,12 +1,11 @@
 import { type CorrelateOptions, createStudy } from "@truer/sdk";
 import { correlateOptions } from "../../../packages/sdk/src/analyses/correlate/descriptor.js";
-import { crossedBlocks } from "../../../packages/sdk/src/analyses/correlate/inference/crossed-draws.js";
+import { crossingFor } from "../../../packages/sdk/src/analyses/correlate/inference/crossed-draws.js";
 import { infer } from "../../../packages/sdk/src/analyses/correlate/inference/infer.js";
 import type { NullDraws } from "../../../packages/sdk/src/analyses/correlate/inference/null-summary.js";
 import { observe } from "../../../packages/sdk/src/analyses/correlate/inference/observe.js";
 import { prepare } from "../../../packages/sdk/src/analyses/correlate/prepare.js";
 import { resolveOptions } from "../../../packages/sdk/src/registry/options.js";
-import { BLOCK } from "../../../packages/sdk/src/resampling/crossed.js";
 import { randomAt } from "../../../packages/sdk/src/resampling/random.js";
 import { drawAt } from "../../../packages/sdk/src/resampling/shuffles.js";
 import { meanOf } from "../../../packages/sdk/src/stats/linear.js";
@@ -37,10 +36,11 @@ async function cell(v: Validation, supply: MapSupply, options: CorrelateOptions,
     ...options,
     ignoreGroups: true,
     heldOut: false,
-    permutations: DRAWS,
+    permutations: options.permutations ?? DRAWS,
   });
   const { study, models, test } = prepare(createStudy({ maps, columns, layout: supply.layout }), settings);
   const drawn: NullDraws[] = [];
+  const sides: number[] = [];
   const checks = await v.falseAlarms(
     "False alarms",
     async (index) => {
@@ -49,9 +49,10 @@ async function cell(v: Validation, supply: MapSupply, options: CorrelateOptions,
         { ...models[0], probes },
         { ...test, shuffler: { ...test.shuffler, seed: index } },
       ];
-      const blocks = await crossedBlocks(study.rows, [model], seeded, ONE_THREAD);
+      const crossing = await crossingFor(study.rows, [model], seeded, ONE_THREAD);
       const maps = [await observe(study.rows, model, ONE_THREAD)];
-      const { inferences, nulls } = await infer(study.rows, [model], maps, { ...seeded, blocks }, 0.05, ONE_THREAD);
+      const { inferences, nulls } = await infer(study.rows, [model], maps, { ...seeded, crossing }, 0.05, ONE_THREAD);
+      sides.push(crossing?.side ?? 0);
       if (nulls) drawn.push(nulls);
       const alarms = test.methods.map((method) => [method, inferences[0].p[method]?.some((p) => p <= 0.05)]);
       return Object.fromEntries(alarms);
@@ -60,17 +61,15 @@ async function cell(v: Validation, supply: MapSupply, options: CorrelateOptions,
   );
   return [
     ...checks,
-    recorded(
-      "Share of studies that crossed their draws",
-      meanOf(drawn.map(({ maxt }) => Number((maxt.length + 1) % BLOCK === 0))),
-    ),
+    recorded("Share of studies that crossed their draws", meanOf(sides.map((side) => Number(side > 0)))),
+    recorded("Share with blocks of 32 by 32", meanOf(sides.map((side) => Number(side === 32)))),
     recorded("Mean draws made", meanOf(drawn.map(({ maxt }) => maxt.length))),
     // A variance from 1,000 studies has a standard error of 4.5%.
     ...test.methods.map((method) =>
       atLeast(
         `Independent draws that they are worth at p = .05, for ${method}`,
         worthOf(drawn.map((nulls) => nulls[method])),
-        DRAWS * (1 - v.tolerance(0.1)),
+        test.draws * (1 - v.tolerance(0.1)),
       ),
     ),
   ];
@@ -89,7 +88,7 @@ const withGlobal = (supply: MapSupply): MapSupply => ({
 });
 
 export default {
-  description: `Crossed draws keep the false-alarm rate, and are as precise as the ${DRAWS} independent ones asked for.`,
+  description: `Crossed draws keep the false-alarm rate, and are as precise as the independent ones asked for: ${DRAWS}, unless a title says more.`,
   async *run(v) {
     const [fields, both] = [gaussianFields(28, 64), ["maxt", "cluster"] as const];
     yield { title: "Gaussian fields", checks: await cell(v, fields, { score: "score", correct: both }) };
@@ -102,6 +101,12 @@ export default {
     yield {
       title: "Gaussian fields that share a global signal",
       checks: await cell(v, withGlobal(fields), { score: "score" }),
+    };
+    const many = { score: "score", permutations: 5000 };
+    yield { title: "Gaussian fields, 5,000 draws", checks: await cell(v, fields, many) };
+    yield {
+      title: "Gaussian fields that share a global signal, 5,000 draws",
+      checks: await cell(v, withGlobal(fields), many),
     };
     const stroke = await loadData(v, "soop-stroke", "lesions/*.nii.gz", "merged*.tsv", { minPeople: 20 });
     const lesions = supplyOf("soop-stroke", stroke, 100, 2);

@@ -3,7 +3,7 @@ import { apart, eachApart, undivided } from "../../engine/keeping.js";
 import { threadCount } from "../../engine/stage.js";
 import { type Options, resolveOptions } from "../../registry/options.js";
 import { type Outcome, startResult } from "../../registry/result.js";
-import { BLOCK } from "../../resampling/crossed.js";
+import { drawsIn } from "../../resampling/crossed.js";
 import { histogramOf } from "../../stats/histogram.js";
 import { featureKind } from "../../study/place.js";
 import type { MapSet, Study } from "../../study/study.js";
@@ -12,7 +12,7 @@ import { distinctFeatures } from "./distinct.js";
 import { analyseScore } from "./effect.js";
 import { freeze } from "./frozen-model.js";
 import type { Region } from "./held-out/observed-folds.js";
-import { crossedBlocks } from "./inference/crossed-draws.js";
+import { crossingFor } from "./inference/crossed-draws.js";
 import { infer } from "./inference/infer.js";
 import { observe } from "./inference/observe.js";
 import { artefactsOf, mapsOf } from "./outputs.js";
@@ -49,10 +49,10 @@ export async function correlate(
   const foldsMerge = settings.heldOutPermutations > 0 && prepared.rule.kind === "p";
   const distinct = testMerges || foldsMerge ? distinctFeatures(rows) : rows;
   const [testedRows, shuffledRows] = [testMerges, foldsMerge].map((merges) => (merges ? distinct : rows));
-  const blocks = await crossedBlocks(testedRows, models, test, undivided(context));
-  if (blocks) settings.crossedDraws = blocks * BLOCK - 1;
+  const crossing = await crossingFor(testedRows, models, test, undivided(context));
+  if (crossing) Object.assign(settings, { crossedDraws: drawsIn(crossing) - 1, crossedSide: crossing.side });
   const tested = await apart("tests", context, (context) =>
-    infer(testedRows, models, observed, { ...test, blocks }, settings.alpha, context),
+    infer(testedRows, models, observed, { ...test, crossing }, settings.alpha, context),
   );
   const scores = await eachApart(models, context, (model, context, index) => {
     const map = { r: observed[index].r, shuffledRows, tested: () => tested().inferences[index] };

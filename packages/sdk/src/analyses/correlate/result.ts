@@ -218,6 +218,8 @@ export type CorrelateSettings = Settings<typeof correlateOptions> & {
   scheme: "smith" | "sign-flip";
   /** Where the map's test took crossed draws: how many it needed for the precision of `permutations` independent ones. */
   crossedDraws?: number;
+  /** The rearrangements of each half in one of their blocks; 16 if absent. */
+  crossedSide?: number;
   /** Every sign flip was used, so `permutations` is their number less one. */
   enumerated: boolean;
   /** The correction that defines the cluster table: cluster or mass when asked for, otherwise the first. */

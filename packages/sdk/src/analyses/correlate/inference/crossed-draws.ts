@@ -5,14 +5,14 @@ import { eachApart } from "../../../engine/keeping.js";
 import { runStage, type Stage } from "../../../engine/stage.js";
 import type { Task } from "../../../engine/task.js";
 import { type Rows, TileWindow, tileCount, tileWidth } from "../../../engine/tiles.js";
-import { BLOCK, blockAt, designEffect, halvesOf, SIDE } from "../../../resampling/crossed.js";
+import { blockAt, type Crossing, designEffect, halvesOf, likenessOf } from "../../../resampling/crossed.js";
 import { joined } from "../../../stats/linear.js";
 import { mayCross } from "./may-cross.js";
 import { combined, type NullDraws, NullSummary } from "./null-summary.js";
 import { formsClusters, type Test } from "./test.js";
 
 /** The pilot's blocks are numbered apart from the test's, and never enter it, so the test stays exact. */
-const PILOT = { firstBlock: 2 ** 24, blocks: 12, features: 30_000, stretches: 4 };
+const PILOT = { firstBlock: 2 ** 24, side: 16, blocks: 12, features: 30_000, stretches: 4 };
 /** Past this many crossed draws for each independent one, too little is saved. */
 const MOST_PER_DRAW = 8;
 
@@ -24,21 +24,21 @@ interface CrossedInput {
   pilotTiles?: number[];
 }
 
-export const crossedDrawsTask: Task<CrossedInput, NullDraws> = {
+export const crossedDrawsTask: Task<CrossedInput & { side: number }, NullDraws> = {
   analysis: "correlate",
   name: "crossed-draws",
-  *run({ rows, model, test, pilotTiles }, { first, count }, kernel) {
+  *run({ rows, model, test, pilotTiles, side }, { first, count }, kernel) {
     const tiles = new TileWindow(kernel, rows);
-    const summary = new NullSummary(kernel, model, test, tiles.features, count * BLOCK);
+    const summary = new NullSummary(kernel, model, test, tiles.features, count * side ** 2);
     const halves = halvesOf(test.shuffler);
     const members = kernel.put(Int32Array, halves.members.flat());
     const fit = tiles.fit(model.basis);
-    const sweep = kernel.createCrossedSweep(tiles.handle, fit, summary.handle, members, halves.members[0].length);
-    const probes = kernel.reserve(8 * SIDE * model.people);
+    const sweep = kernel.createCrossedSweep(tiles.handle, fit, summary.handle, members, halves.members[0].length, side);
+    const probes = kernel.reserve(8 * side * model.people);
     const firstBlock = first + (pilotTiles ? PILOT.firstBlock : 0);
     for (let block = 0; block < count; block++) {
-      const drawn = blockAt(test.shuffler, halves, firstBlock + block, model.probes[0]);
-      kernel.view(Float64Array, probes, SIDE * model.people).set(joined(drawn));
+      const drawn = blockAt(test.shuffler, halves, side, firstBlock + block, model.probes[0]);
+      kernel.view(Float64Array, probes, side * model.people).set(joined(drawn));
       kernel.setCrossedBlock(sweep, block, probes);
     }
 
@@ -52,17 +52,20 @@ export const crossedDrawsTask: Task<CrossedInput, NullDraws> = {
   },
 };
 
-export function crossedStage(input: CrossedInput, blocks: number): Stage<CrossedInput, NullDraws> {
+export function crossedStage(
+  input: CrossedInput,
+  { side, blocks }: Crossing,
+): Stage<CrossedInput & { side: number }, NullDraws> {
   const { rows, model, test, pilotTiles } = input;
   const features = pilotTiles ? pilotTiles.length * tileWidth(rows) : rows[0].length;
   const hits = formsClusters(test) ? test.clusterP * features : 0;
   return {
     label: pilotTiles ? "Counting the permutations needed" : "Permuting",
     task: crossedDrawsTask,
-    input,
+    input: { ...input, side },
     count: blocks,
-    workPerItem: SIDE * (model.people + 25) * (features + 200),
-    bytesPerItem: 2 * SIDE * model.people + BLOCK * (28 + 24 * hits),
+    workPerItem: side * (model.people + 25) * (features + 200),
+    bytesPerItem: 2 * side * model.people + side ** 2 * (28 + 24 * hits),
   };
 }
 
@@ -75,18 +78,27 @@ function pilotTilesOf(rows: Rows): number[] {
   return [...Array(tiles).keys()].filter((tile) => tile >= skipped && (tile - skipped) % period < length);
 }
 
-/** The blocks that match the precision of `test.draws` independent draws, or 0 if those are to be used. */
-export async function crossedBlocks(rows: Rows, models: Model[], test: Test, context: RunContext): Promise<number> {
+/** The blocks that match the precision of `test.draws` independent draws, unless those are to be used. */
+export async function crossingFor(
+  rows: Rows,
+  models: Model[],
+  test: Test,
+  context: RunContext,
+): Promise<Crossing | undefined> {
   const units = test.shuffler.structure.units.length;
   const haveOneProbe = models.every((model) => model.probes.length === 1 && !model.varianceGroups);
-  if (!haveOneProbe || !mayCross(rows[0].length, units, test.draws, test.methods)) return 0;
+  if (!haveOneProbe || !mayCross(rows[0].length, units, test.draws, test.methods)) return undefined;
   const pilotTiles = pilotTilesOf(rows);
-  const effects = await eachApart(models, context, async (model, context) => {
-    const parts = await runStage(crossedStage({ rows, model, test, pilotTiles }, PILOT.blocks), context);
+  const likenesses = await eachApart(models, context, async (model, context) => {
+    const parts = await runStage(crossedStage({ rows, model, test, pilotTiles }, PILOT), context);
     const pilot = combined(parts, joined);
-    return test.methods.map((method) => designEffect(pilot[method], units));
+    return test.methods.map((method) => likenessOf(pilot[method], PILOT.side));
   });
-  const perDraw = Math.max(...effects.flat());
-  // An even number keeps two threads equally busy.
-  return perDraw > MOST_PER_DRAW ? 0 : 2 * Math.ceil((perDraw * (test.draws + 1)) / BLOCK / 2);
+  // Larger blocks save products and need more draws. With clusters, it is the draws that cost.
+  const crossings = (formsClusters(test) ? [16] : [16, 32]).flatMap((side) => {
+    const perDraw = designEffect(Math.max(...likenesses.flat()), side, units);
+    // An even number keeps two threads equally busy.
+    return perDraw > MOST_PER_DRAW ? [] : { side, blocks: 2 * Math.ceil((perDraw * (test.draws + 1)) / side ** 2 / 2) };
+  });
+  return crossings.sort((a, b) => a.side * a.blocks - b.side * b.blocks).at(0);
 }

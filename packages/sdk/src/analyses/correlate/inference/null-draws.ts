@@ -11,7 +11,7 @@ import { formsClusters, type Test } from "./test.js";
 import { weightedFit } from "./weighted-fit.js";
 
 /** Small enough for the null distribution to be seen growing, large enough to repay loading the tiles. */
-const LIVE_BATCH = { draws: 320, blocks: 12 };
+const LIVE_BATCH = { draws: 320, halfProducts: 192 };
 
 interface NullInput {
   rows: Rows;
@@ -66,8 +66,11 @@ export async function drawNulls(
   context: RunContext,
 ): Promise<NullDraws> {
   const input = { rows, model, test };
-  const stage = test.blocks ? crossedStage(input, test.blocks) : independentStage(input);
-  const liveBatch = Math.max(test.blocks ? LIVE_BATCH.blocks : LIVE_BATCH.draws, Math.ceil(stage.count / 40));
+  const stage = test.crossing ? crossedStage(input, test.crossing) : independentStage(input);
+  const liveBatch = Math.max(
+    test.crossing ? LIVE_BATCH.halfProducts / test.crossing.side : LIVE_BATCH.draws,
+    Math.ceil(stage.count / 40),
+  );
   const values: number[] = [];
   const parts = await runStage(
     {

@@ -1,4 +1,5 @@
 import type { Model } from "../../../design/model.js";
+import type { Crossing } from "../../../resampling/crossed.js";
 import type { Shuffler } from "../../../resampling/shuffles.js";
 import { criticalR } from "../../../stats/distributions.js";
 import type { Neighbours } from "../../../study/study.js";
@@ -14,8 +15,8 @@ export interface Test {
   tail: Tail;
   shuffler: Shuffler;
   draws: number;
-  /** When set, this many blocks of crossed draws stand in for those. */
-  blocks?: number;
+  /** When set, crossed draws stand in for those. */
+  crossing?: Crossing;
   /** The uncorrected p that forms clusters. */
   clusterP: number;
   /** Present when a method needs it. */

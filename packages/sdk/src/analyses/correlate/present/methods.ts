@@ -122,7 +122,7 @@ function inference(result: CorrelateResult): string {
         ? `The null distribution came from ${settings.enumerated ? `all ${formatCount(settings.permutations + 1)} possible` : `${draws} random`} sign flips${result.model.covariates.length || result.model.statistic !== "t" ? " of the null model's residuals" : ""} (Winkler et al., 2014).`
         : `The null distribution came from ${draws} permutations of the tested term${result.model.covariates.length ? " after removing the covariates from it" : ""} (the Smith procedure; Winkler et al., 2014).`),
     settings.crossedDraws &&
-      `They were drawn in blocks that crossed 16 rearrangements of each half of the sample, the observed labelling among them, and their number was set by a pilot run to match the precision of ${formatCount(settings.permutations)} independent draws.`,
+      `They were drawn in blocks that crossed ${settings.crossedSide ?? 16} rearrangements of each half of the sample, the observed labelling among them, and their number was set by a pilot run to match the precision of ${formatCount(settings.permutations)} independent draws.`,
     settings.permutations > 0 && blocks(result, flips),
   );
 }
