@@ -31,6 +31,15 @@ function transposeFour(from0: usize, from1: usize, from2: usize, from3: usize, c
   }
 }
 
+/** Adds to `terms` one of each listed candidate's pair: the second where it `falls`. Returns the new count. */
+function listTerms(listed: u64, falls: u64, pairs: usize, terms: usize, count: i32): i32 {
+  for (; listed; listed &= listed - 1) {
+    const bit = ctz(listed);
+    set<u64>(terms, count++, get<u64>(pairs, 2 * <i32>bit + (<i32>(falls >> bit) & 1)));
+  }
+  return count;
+}
+
 /**
  * Picks every fold's region for a batch of draws, in 32-bit floats. The last fold must be the whole sample. Most of a
  * fold's picks are the whole sample's too, so those are summed once, and each fold adds only how it differs.
@@ -50,7 +59,7 @@ export class NullFoldSweep {
   /** For each fold, and one more that picks nothing: per 64 candidates, a word of picks and a word of negative ones. */
   private picks: usize;
   private words: i32;
-  /** Pairs of a unit residual's address and a weight: its length for each candidate, and those that a slot adds. */
+  /** A term is a unit residual's address and a weight. Each candidate has two, plus and minus its length. */
   private plainTerms: usize;
   private terms: usize;
   private spare: usize;
@@ -79,8 +88,8 @@ export class NullFoldSweep {
     this.columns = allocate<i32>(tile.width + 64);
     this.words = words;
     this.picks = allocate<u64>(2 * words * (folds.count + 1));
-    this.plainTerms = allocate<u64>(tile.width);
-    this.terms = allocate<u64>(tile.width + 4);
+    this.plainTerms = allocate<u64>(2 * tile.width);
+    this.terms = allocate<u64>(2 * tile.width);
     this.spare = allocate<f64>(tile.people);
   }
 
@@ -204,15 +213,12 @@ export class NullFoldSweep {
       const theirPicks = load<u64>(theirs);
       const theirNegative = load<u64>(theirs, 8);
       const listed = u64.MAX_VALUE >> <u64>max(0, first + 64 - candidates);
-      for (let bits = ((ownPicks ^ theirPicks) | (ownNegative ^ theirNegative)) & listed; bits; bits &= bits - 1) {
-        const bit = ctz(bits);
-        const picked = (<i32>(ownPicks >> bit) & 1) - (<i32>(theirPicks >> bit) & 1);
-        const negated = (<i32>(ownNegative >> bit) & 1) - (<i32>(theirNegative >> bit) & 1);
-        const from = at<u64>(plain, first + <i32>bit);
-        const term = at<u64>(terms, count++);
-        store<usize>(term, load<usize>(from));
-        store<f32>(term, load<f32>(from, 4) * <f32>(picked - 2 * negated), 4);
-      }
+      const falls = ownNegative | (theirPicks & ~theirNegative);
+      const pairs = at<u64>(plain, 2 * first);
+      count = inline.always(listTerms((ownPicks ^ theirPicks) & listed, falls, pairs, terms, count));
+      // A feature that both picked, but with opposite signs, counts twice.
+      const turned = ownPicks & theirPicks & (ownNegative ^ theirNegative) & listed;
+      if (turned) count = listTerms(turned, falls, pairs, terms, listTerms(turned, falls, pairs, terms, count));
     }
     if (count) this.regions.addTerms(slot, terms, count);
   }
@@ -231,8 +237,11 @@ export class NullFoldSweep {
     }
     for (let candidate = 0; candidate < count; candidate++) {
       const length = get<f32>(this.residuals.lengths, get<i32>(this.columns, candidate));
-      store<usize>(at<u64>(this.plainTerms, candidate), this.record(candidate));
-      store<f32>(at<u64>(this.plainTerms, candidate), length, 4);
+      const pair = at<u64>(this.plainTerms, 2 * candidate);
+      store<usize>(pair, this.record(candidate));
+      store<f32>(pair, length, 4);
+      store<usize>(pair, this.record(candidate), 8);
+      store<f32>(pair, -length, 12);
     }
     for (let fold = 0; fold < folds - 1; fold++) this.addDifference(regions.slot(draw, fold), fold, folds - 1, count);
     this.addDifference(regions.slot(draw, folds), folds - 1, folds, count);

@@ -3,6 +3,7 @@ import { Graph } from "./graph";
 import { createHitLists, Hits, hitList } from "./hits";
 import { strengthOf } from "./strength";
 import { Tile } from "./tile";
+import { addWeightedRows } from "./weighted-rows";
 
 /**
  * The region that a rule picks in each slot (a fold of a draw), and every person's signed sum over it.
@@ -139,31 +140,9 @@ export class Regions {
     store<u32>(word, load<u32>(word) | (1 << ((feature & 15) * 2 + <i32>negative)));
   }
 
-  /** Adds rows of people, given as pairs of an address and a weight. The list has room for three more. */
+  /** Adds rows of people, given as pairs of an address and a weight. */
   addTerms(slot: i32, terms: usize, count: i32): void {
-    const sum = this.sum(slot);
-    const bytes = (<usize>this.stride) << 2;
-    for (let pad = 0; pad < 3; pad++) set<u64>(terms, count + pad, <u64>load<u32>(terms));
-    for (const end = at<u64>(terms, count); terms < end; terms += 32) {
-      const rowA = load<usize>(terms);
-      const rowB = load<usize>(terms, 8);
-      const rowC = load<usize>(terms, 16);
-      const rowD = load<usize>(terms, 24);
-      const a = v128.load32_splat(terms, 4);
-      const b = v128.load32_splat(terms, 12);
-      const c = v128.load32_splat(terms, 20);
-      const d = v128.load32_splat(terms, 28);
-      for (let place: usize = 0; place < bytes; place += 32) {
-        let low = f32x4.add(v128.load(sum + place), f32x4.mul(a, v128.load(rowA + place)));
-        let high = f32x4.add(v128.load(sum + place, 16), f32x4.mul(a, v128.load(rowA + place, 16)));
-        low = f32x4.add(low, f32x4.mul(b, v128.load(rowB + place)));
-        high = f32x4.add(high, f32x4.mul(b, v128.load(rowB + place, 16)));
-        low = f32x4.add(low, f32x4.mul(c, v128.load(rowC + place)));
-        high = f32x4.add(high, f32x4.mul(c, v128.load(rowC + place, 16)));
-        v128.store(sum + place, f32x4.add(low, f32x4.mul(d, v128.load(rowD + place))));
-        v128.store(sum + place, f32x4.add(high, f32x4.mul(d, v128.load(rowD + place, 16))), 16);
-      }
-    }
+    addWeightedRows(this.sum(slot), this.stride, terms, at<u64>(terms, count));
   }
 
   private shortlist(slot: i32, feature: i32, strength: f32, negative: bool): void {

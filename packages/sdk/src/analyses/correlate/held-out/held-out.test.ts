@@ -21,7 +21,7 @@ const rules = {
   "top:7": (rs) => strongest(rs, 7),
   "cluster:3": (rs, df) =>
     orBest(
-      components(rs, criticalR(0.05, df), facesIn(13, 14, 12))
+      components(rs, criticalR(0.05, df), facesIn(17, 18, 14))
         .filter((members) => members.length >= 3)
         .flat(),
       rs,
@@ -37,9 +37,9 @@ describe("the held-out r", () => {
   test.each(Object.keys(rules))("follows its definition under %s, across tiles", async (select) => {
     const { study, maps, score, age, intercept } = simulated({
       people: 23,
-      features: 2184,
+      features: 17 * 18 * 14,
       planted: 4,
-      layout: box(13, 14, 12),
+      layout: box(17, 18, 14),
     });
     const { result } = await correlate(study, {
       score: "score",

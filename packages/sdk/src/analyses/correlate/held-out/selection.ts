@@ -2,7 +2,7 @@
 import type { Model } from "../../../design/model.js";
 import { putGraph } from "../../../engine/graph.js";
 import type { Kernel } from "../../../engine/kernel.js";
-import { type Rows, TileWindow } from "../../../engine/tiles.js";
+import { type Rows, TileWindow, tileWidthFor } from "../../../engine/tiles.js";
 import { type Folds, trainingOf } from "../../../resampling/folds.js";
 import { joined, trainingBasis, type Vector } from "../../../stats/linear.js";
 import type { Neighbours } from "../../../study/study.js";
@@ -28,6 +28,10 @@ const NO_CUT = 2;
 
 export const pooledR = ([both, brain, score]: Sums): number =>
   brain > 0 && score > 0 ? Math.max(-1, Math.min(1, both / Math.sqrt(brain * score))) : 0;
+
+/** Each fold of each draw costs a little for every tile, so where tiles are small they are taken two at a time. */
+const foldWidthFor = (people: number, features: number) =>
+  Math.min((people <= 256 ? 2 : 1) * tileWidthFor(people, features), 8 * Math.ceil(features / 8));
 
 /** Centring would erase a mean, so a one-sample effect goes without. */
 const centres = (model: Model) => model.test !== "one-sample";
@@ -76,7 +80,7 @@ export class FoldSweep {
     private readonly flips = false,
   ) {
     const { rows, model, rule, tail, folds, neighbours } = selection;
-    this.tiles = new TileWindow(kernel, rows);
+    this.tiles = new TileWindow(kernel, rows, foldWidthFor(rows.length, rows[0].length));
     const { handle, dfs } = putFolds(kernel, folds, model.covariates, model.people);
     const cutsByDf = new Map(
       [...new Set(dfs)].map((df) => [df, rule.kind === "top" ? NO_CUT : cutAt(rule.p, tail, df)]),
