@@ -19,12 +19,13 @@ export function createExactStatistic(
   return new Statistic<f64>(new Residuals<f64>(tile, fit), probes, terms, weights, scales);
 }
 
-/** The statistic in full precision. It is the first of the lines written to `lines`. */
-export function exactStatistic(statistic: Statistic<f64>, probes: usize, lines: usize): void {
+/** The statistic in full precision, as the first of the lines written to `lines`, and each feature's mean. */
+export function exactStatistic(statistic: Statistic<f64>, probes: usize, lines: usize, means: usize): void {
   const residuals = statistic.residuals;
   const tile = residuals.tile;
   for (let first = 0; first < tile.features; first = residuals.end) {
     statistic.prepare(first);
+    for (let four = first; four < residuals.end; four += 4) v128.store(at<f32>(means, four), tile.meansOfFour(four));
     for (let j = 0; j < statistic.probes; j++) {
       residuals.sumWith(at<f64>(probes, j * tile.people), false, at<f32>(lines, j * tile.columns));
     }

@@ -25,10 +25,6 @@ export function createResiduals(tile: Tile, fit: WeightedFit): Residuals<f64> {
   return new Residuals<f64>(tile, fit, true);
 }
 
-export function tileMeans(tile: Tile, out: usize): void {
-  for (let first = 0; first < tile.features; first += 4) v128.store(at<f32>(out, first), tile.meansOfFour(first));
-}
-
 /** Writes one line of the tile's width for each of `count` vectors. */
 export function residualProducts(residuals: Residuals<f64>, vectors: usize, count: i32, out: usize): void {
   const tile = residuals.tile;

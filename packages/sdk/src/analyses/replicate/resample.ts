@@ -115,7 +115,7 @@ export async function resample(input: Resampling, hits: number[], context: RunCo
       input,
       count: tileCount(rows),
       workPerItem: 2 * (design.length + 1) * picks * tileWidth(rows),
-      largestBatch: 16,
+      largestBatch: 4,
     },
     context,
   );

@@ -32,15 +32,14 @@ export const observeTask: Task<{ rows: Rows; model: Model }, Observed> = {
         values: new Float32Array(size),
       };
     });
-    const mean = new Float32Array(size);
+    const [mean, means] = [new Float32Array(size), kernel.reserve(4 * tiles.width)];
     for (let done = 0; done < size; done += tiles.width) {
       const count = tiles.load(offset + done);
-      kernel.tileMeans(tiles.handle, maps[0].lines);
-      mean.set(kernel.view(Float32Array, maps[0].lines, count), done);
       for (const { handle, probes, lines, values } of maps) {
-        kernel.exactStatistic(handle, probes, lines);
+        kernel.exactStatistic(handle, probes, lines, means);
         values.set(kernel.view(Float32Array, lines, count), done);
       }
+      mean.set(kernel.view(Float32Array, means, count), done);
       yield done / size;
     }
     return { r: maps[0].values, statistic: maps[maps.length - 1].values, mean };
