@@ -71,8 +71,6 @@ export const formatAlpha = (alpha: number): string =>
 
 export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 
-export const percent = (share: number): string => (share > 0 && share < 0.005 ? "<1%" : `${Math.round(share * 100)}%`);
-
 export const people = (count: number): string => countOf(count, "person", "people");
 
 /** A number that can pass 1, and so keeps its leading zero. */

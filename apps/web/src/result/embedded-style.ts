@@ -10,9 +10,6 @@ export const EMBEDDED_STYLE = `
   --tint: color-mix(in srgb, var(--accent) 8%, transparent); --warm: color-mix(in srgb, #e69f00 10%, transparent); }
 :host([data-brief]) :is(.origin, .title, #methods, #settings) { display: none; }
 :host([data-brief]) .heading { margin-top: 1.75rem; }
-.enlarge { display: none; float: right; margin: .5rem 0 0 .75rem; padding: .25rem .6rem; border: 1px solid var(--edge);
-  border-radius: .4rem; background: none; color: var(--ink); font: inherit; font-size: .8125rem; }
-@media screen and (max-width: 40rem) { .enlarge { display: block; } .large svg { min-width: calc(var(--share) * 44rem); } }
 :focus-visible { outline: 2px solid var(--accent); outline-offset: 2px; }
 .title, .heading { font-family: var(--serif); font-weight: 600; }
 .heading { font-size: 1.35rem; }

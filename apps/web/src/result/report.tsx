@@ -22,21 +22,6 @@ function followLinks(root: ShadowRoot): void {
   }
 }
 
-/** At a phone's width a figure's text is tiny, so each gets a button that lets it overflow and scroll. */
-function offerEnlarging(root: ShadowRoot): void {
-  for (const svg of root.querySelectorAll(".picture > svg")) {
-    const frame = Object.assign(document.createElement("div"), { className: "scroll" });
-    const button = Object.assign(document.createElement("button"), { className: "enlarge", textContent: "Enlarge" });
-    button.onclick = () => {
-      const isLarge = frame.classList.toggle("large");
-      frame.tabIndex = isLarge ? 0 : -1;
-      button.textContent = isLarge ? "Fit" : "Enlarge";
-    };
-    svg.replaceWith(frame, button);
-    frame.append(svg);
-  }
-}
-
 /** The report that the command line writes, in the site's font and colours. */
 export function Report({ shown, brief, onDrawn, children }: Props) {
   const host = useRef<HTMLDivElement>(null);
@@ -45,7 +30,6 @@ export function Report({ shown, brief, onDrawn, children }: Props) {
     const root = host.current.shadowRoot ?? host.current.attachShadow({ mode: "open" });
     root.innerHTML = `${shown.markup}<style>${EMBEDDED_STYLE}</style>`;
     followLinks(root);
-    offerEnlarging(root);
     onDrawn?.(root);
   }, [shown, onDrawn]);
   return (

@@ -1,14 +1,11 @@
 // Who would be analysed, from the table and the maps' names and headers.
 import type { Warning } from "../errors.js";
-import { primarySources } from "../formats/companions.js";
 import type { Source } from "../formats/source.js";
 import { type LoadOptions, type StudySources, settingsOf } from "./load.js";
 import { openStack } from "./opening/open.js";
-import { filterByEntities } from "./people/entities.js";
-import { readIdList } from "./people/id-list.js";
 import { pairFiles, pairStack } from "./people/pairing.js";
 import { readPeople } from "./people/people.js";
-import { withNeeds } from "./reading/collect.js";
+import { expectedIn, filesAmong, withNeeds } from "./reading/collect.js";
 import type { Dropped } from "./study.js";
 
 export interface RollCall {
@@ -26,8 +23,8 @@ export async function rollCall(sources: StudySources, options: LoadOptions): Pro
   const people = await readPeople(table, settings, [...needs]);
 
   async function call(given: Source[], wishes: typeof settings) {
-    const files = filterByEntities(primarySources(given), wishes.entities);
-    const expected = (idList ? await readIdList(idList, wishes) : people.ids).length;
+    const files = filesAmong(given, { settings: wishes });
+    const expected = await expectedIn({ people, sources, settings: wishes });
     const stack = await openStack(files, expected, wishes, { needs });
     if (!stack) {
       const pairing = await pairFiles(people, files, wishes, table);

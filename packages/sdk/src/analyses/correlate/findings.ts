@@ -4,6 +4,7 @@ import { groupPositions } from "../../collections.js";
 import type { Model } from "../../design/model.js";
 import type { Rows } from "../../engine/tiles.js";
 import { InputError } from "../../errors.js";
+import { clampedR } from "../../stats/linear.js";
 import { type Atlas, labelAt, regionsOf } from "../../study/atlas.js";
 import { type Connectivity, neighboursOf } from "../../study/neighbours.js";
 import { distanceMm, measureOf, placeOf } from "../../study/place.js";
@@ -80,7 +81,7 @@ export async function findingsOf(
   // A multiple correlation has no sign, and its null is not centred on zero, so it cannot be shrunk in this way.
   const correct = model.test === "f" ? undefined : corrector(rows, model, structure, inference);
   const peakAt = (feature: number): Peak => ({
-    r: Math.max(-1, Math.min(1, r[feature])),
+    r: clampedR(r[feature]),
     t: statisticAt(statistic[feature], model),
     pFwe: p.maxt?.[feature] ?? null,
     ...placeOf(study.space, feature),

@@ -7,7 +7,7 @@ import { regionSums } from "../../engine/features.js";
 import { undivided } from "../../engine/keeping.js";
 import type { Rows } from "../../engine/tiles.js";
 import { fisherInterval } from "../../stats/intervals.js";
-import { dot, meanOf, unitResidual, type Vector } from "../../stats/linear.js";
+import { clampedR, dot, meanOf, unitResidual, type Vector } from "../../stats/linear.js";
 import { errorOf, unequalVarianceFactor } from "./effect-size.js";
 import { infer } from "./inference/infer.js";
 import { observe } from "./inference/observe.js";
@@ -23,7 +23,7 @@ export function meanSignal(rows: Rows, features: ArrayLike<number>, signs?: Arra
 export function signalR(signal: Vector, { basis, probes }: Model): number {
   const residual = unitResidual(signal, basis);
   const products = probes.map((probe) => (residual ? dot(residual, probe) : 0));
-  return Math.max(-1, Math.min(1, products.length > 1 ? Math.hypot(...products) : products[0]));
+  return clampedR(products.length > 1 ? Math.hypot(...products) : products[0]);
 }
 
 /** For a signal that was not chosen by looking at the score. It is tested as a map of one feature would be. */

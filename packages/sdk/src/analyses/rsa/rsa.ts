@@ -21,6 +21,7 @@ import { type Model, type ModelInput, modelsOf } from "./models.js";
 import { fileStems, matrixArtefact, matrixMaps, type Outputs, peopleArtefact, regionMaps } from "./outputs.js";
 import { arrange, createRoom, type Residuals, residualsAmong } from "./patterns/arrange.js";
 import { constantPatterns } from "./patterns/constant.js";
+import { copiedRuns } from "./patterns/copies.js";
 import { designOf } from "./patterns/design.js";
 import { meanPairs, type Rdm } from "./rdm.js";
 import { fromMatrices, fromPatterns, varyingRegions } from "./regions.js";
@@ -127,6 +128,7 @@ async function ofPatterns(
   const { atlas, roi, residuals } = extras;
   const design = designOf(table, given, Boolean(residuals), warnings);
   const { conditions, people, distance, noise, noiseFrom } = design;
+  if (distance === "crossnobis") warnings.push(...copiedRuns(study, design, given.distance === distance));
   if (distance !== "correlation") warnings.push(...constantPatterns(rows, design));
   const naming = conditionColumn(table, given.condition);
   const inputs = (extras.models ?? []).map((model) =>

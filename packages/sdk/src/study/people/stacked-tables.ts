@@ -6,11 +6,14 @@ import { readTable } from "../../formats/tables/read-table.js";
 import type { TableOptions } from "../../formats/tables/specs.js";
 import { countOf } from "../../wording.js";
 import { entitiesOf } from "./entities.js";
+import { isIdName } from "./id-column.js";
 
 /** The BIDS entities of a file's name that stand in for a column it lacks. */
 export const ENTITY_COLUMNS = { sub: "participant_id", ses: "session", run: "run" };
 
-function withEntities(table: Table, hasSubject: (table: Table) => boolean): Table {
+export const hasSubject = ({ columns }: Table): boolean => columns.some(({ name }) => isIdName(name));
+
+function withEntities(table: Table): Table {
   const entities = entitiesOf(table.name);
   const names = new Set(table.columns.map(({ name }) => fold(name)));
   const added = Object.entries(ENTITY_COLUMNS).flatMap(([entity, name]): Column[] => {
@@ -38,11 +41,7 @@ function stacked(tables: readonly Table[]): Table {
 }
 
 /** Reads one table of trials, or one for each person or session. */
-export async function readStacked(
-  sources: readonly Source[],
-  options: TableOptions,
-  hasSubject: (table: Table) => boolean,
-): Promise<Table> {
+export async function readStacked(sources: readonly Source[], options: TableOptions): Promise<Table> {
   const twice = sources.find((source, at) => sources.slice(0, at).some(({ name }) => name === source.name));
   if (twice) {
     const problem = `${twice.name} is given twice, which would count each of its trials twice.`;
@@ -50,5 +49,5 @@ export async function readStacked(
   }
   const tables: Table[] = [];
   for (const source of sources) tables.push(await readTable(source, options));
-  return tables.length > 1 ? stacked(tables.map((table) => withEntities(table, hasSubject))) : tables[0];
+  return tables.length > 1 ? stacked(tables.map(withEntities)) : tables[0];
 }

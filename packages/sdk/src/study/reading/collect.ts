@@ -64,10 +64,14 @@ export function withNeeds<T>(roll: Roll<T>, { needs = [], among }: Pick<Request,
 }
 
 /** How many maps a stack should hold. */
-const expectedIn = async ({ people, sources: { ids }, settings }: Request): Promise<number> =>
+export const expectedIn = async ({
+  people,
+  sources: { ids },
+  settings,
+}: Pick<Request, "people" | "sources" | "settings">): Promise<number> =>
   (ids?.length ? await readIdList(ids[0], settings) : people.ids).length;
 
-const filesAmong = (given: Source[], { settings }: Request): Source[] =>
+export const filesAmong = (given: Source[], { settings }: Pick<Request, "settings">): Source[] =>
   given.length ? filterByEntities(primarySources(given), settings.entities) : [];
 
 async function readStack(files: Source[], shelf: Shelf, request: Reading): Promise<Roll<Place> | undefined> {

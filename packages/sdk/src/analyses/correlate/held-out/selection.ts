@@ -4,7 +4,7 @@ import { putGraph } from "../../../engine/graph.js";
 import type { Kernel } from "../../../engine/kernel.js";
 import { type Rows, TileWindow, tileWidthFor } from "../../../engine/tiles.js";
 import { type Folds, trainingOf } from "../../../resampling/folds.js";
-import { joined, trainingBasis, type Vector } from "../../../stats/linear.js";
+import { clampedR, joined, trainingBasis, type Vector } from "../../../stats/linear.js";
 import type { Neighbours } from "../../../study/study.js";
 import { cutAt, type Tail } from "../inference/test.js";
 import { weightedFit } from "../inference/weighted-fit.js";
@@ -27,7 +27,7 @@ const SUMS = 3;
 const NO_CUT = 2;
 
 export const pooledR = ([both, brain, score]: Sums): number =>
-  brain > 0 && score > 0 ? Math.max(-1, Math.min(1, both / Math.sqrt(brain * score))) : 0;
+  brain > 0 && score > 0 ? clampedR(both / Math.sqrt(brain * score)) : 0;
 
 /** Each fold of each draw costs a little for every tile, so where tiles are small they are taken two at a time. */
 const foldWidthFor = (people: number, features: number) =>

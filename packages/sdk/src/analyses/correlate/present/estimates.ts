@@ -1,6 +1,6 @@
 import type { Block, Tone } from "../../../report/presentation.js";
 import { placeName } from "../../../study/place-name.js";
-import { capitalised, decimal, formatR, pCell, percent, sentences, span } from "../../../wording.js";
+import { capitalised, decimal, formatPercent, formatR, pCell, sentences, span } from "../../../wording.js";
 import { measuredText } from "./reliability.js";
 import { remedyTexts } from "./remedies.js";
 import {
@@ -126,7 +126,7 @@ function heldOutText({ result, effect }: Scored): string | undefined {
   const { r, p, ci, trainingShare, fallbackShare } = heldOut;
   const significant = p !== null && p <= result.settings.alpha;
   return sentences(
-    `Held-out, ${sizeWithInterval(effect, heldOut, p)}: the effect to expect in new people from a region chosen by the same rule in ${percent(trainingShare)} of this sample.`,
+    `Held-out, ${sizeWithInterval(effect, heldOut, p)}: the effect to expect in new people from a region chosen by the same rule in ${formatPercent(trainingShare)} of this sample.`,
     "It includes the cost of choosing badly, so it does not bound the strongest true effect.",
     r < 0 && "A negative value is no evidence of a reversed effect.",
     p === null && "It was not tested, and the interval does not stand in for a test.",
@@ -135,7 +135,7 @@ function heldOutText({ result, effect }: Scored): string | undefined {
       `The interval is approximate: the p decides, and the effect is ${significant ? "" : "not "}significant.`,
     p !== null && result.otherScores.length > 0 && "This p is not corrected for the number of scores.",
     fallbackShare > 0 &&
-      `In ${percent(fallbackShare)} of the folds nothing met the rule, and the single strongest ${result.featureKind} was used.`,
+      `In ${formatPercent(fallbackShare)} of the folds nothing met the rule, and the single strongest ${result.featureKind} was used.`,
   );
 }
 

@@ -7,11 +7,11 @@ import {
   decimal,
   formatCount,
   formatP,
+  formatPercent,
   formatR,
   inUnits,
   listOf,
   pCell,
-  percent,
   sentences,
   span,
 } from "../../../wording.js";
@@ -108,7 +108,7 @@ function clusterTable(scored: Scored): TableBlock {
       "Regions",
       ({ regions }) =>
         listOf(
-          regions.map(({ name, share }) => `${name} (${percent(share)})`),
+          regions.map(({ name, share }) => `${name} (${formatPercent(share)})`),
           3,
         ),
       false,

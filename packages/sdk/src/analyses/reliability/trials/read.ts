@@ -127,8 +127,7 @@ export async function readTrials(
   const needed = [...value, settings.subject, settings.session, settings.condition].filter(
     (name) => name !== undefined,
   );
-  const hasSubject = ({ columns }: Table) => columns.some(({ name }) => isIdName(name));
-  const written = await readStacked(sources, { sheet, decimal, needed }, hasSubject);
+  const written = await readStacked(sources, { sheet, decimal, needed });
   const idColumn = subjectColumnOf(written, settings.subject);
   let table = declareMissing(written, settings, idColumn);
 

@@ -44,6 +44,14 @@ test.each(Object.keys(DISTANCES))(
   },
 );
 
+test("a run that is a copy of another stops crossnobis, unless it was asked for by name", async () => {
+  const maps = normals(3, 2 * CONDITIONS, 20);
+  const study = studyOf([...maps, ...maps.slice(0, CONDITIONS)], 3);
+  await expect(rsa(study, {})).rejects.toThrow("identical map in two runs");
+  const { warnings } = (await rsa(study, { distance: "crossnobis" })).result;
+  expect(warnings.map(({ code }) => code)).toContain("duplicate-maps");
+});
+
 test("crossnobis is the default with runs, and whitens by the shrunken covariance of residuals", async () => {
   const maps = normals(2, 3 * CONDITIONS, 6);
   const plain = lowerOf(squareFrom(byCondition(maps), crossnobis));

@@ -11,12 +11,13 @@ import { selectPeople } from "../../../study/from-arrays.js";
 import { entitiesOf } from "../../../study/people/entities.js";
 import { isIdName } from "../../../study/people/id-column.js";
 import { keysOf } from "../../../study/people/ids.js";
+import { hasSubject } from "../../../study/people/stacked-tables.js";
 import type { StudySettings } from "../../../study/specs.js";
 import type { Study } from "../../../study/study.js";
 import { countOf } from "../../../wording.js";
 import { fromFiles, groupsOf, type PatternSources, tableOfFiles } from "./files.js";
 import { joinStacks, loadStack, outlineOf, readOutline, type Stack, type StackOutline } from "./stacks.js";
-import { hasSubject, readRows, rowsKept, withEntities } from "./table.js";
+import { readRows, rowsKept, withEntities } from "./table.js";
 
 /** The table's rows for the stacks' patterns: one for each, or the same rows over again for every stack. */
 function tableOfStacks(stacks: StackOutline[], given?: Table): Table {

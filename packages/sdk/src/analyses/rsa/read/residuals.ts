@@ -6,13 +6,13 @@ import { primarySources } from "../../../formats/open-maps.js";
 import type { Source } from "../../../formats/source.js";
 import { entitiesOf } from "../../../study/people/entities.js";
 import { keysOf } from "../../../study/people/ids.js";
+import { hasSubject } from "../../../study/people/stacked-tables.js";
 import type { StudySettings } from "../../../study/specs.js";
 import type { Study } from "../../../study/study.js";
 import type { Residuals } from "../patterns/arrange.js";
 import { fromFiles, groupsOf, type PatternSources } from "./files.js";
 import { holdsMany } from "./patterns.js";
 import { loadStack, rowsOn } from "./stacks.js";
-import { hasSubject } from "./table.js";
 
 /** Returns a function that reads one person's residuals, found by the sub- in their paths. */
 export function residualReader(

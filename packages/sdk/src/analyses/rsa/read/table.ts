@@ -5,16 +5,13 @@ import type { Column, Table } from "../../../formats/table.js";
 import { columnsNamed } from "../../../formats/tables/columns.js";
 import { declareMissing } from "../../../formats/tables/declare-missing.js";
 import { entitiesOf } from "../../../study/people/entities.js";
-import { isIdName } from "../../../study/people/id-column.js";
-import { ENTITY_COLUMNS, readStacked } from "../../../study/people/stacked-tables.js";
+import { ENTITY_COLUMNS, hasSubject, readStacked } from "../../../study/people/stacked-tables.js";
 import { rowsWhere } from "../../../study/people/where.js";
 import type { StudySettings } from "../../../study/specs.js";
 import { countOf, formatCount } from "../../../wording.js";
 
-export const hasSubject = ({ columns }: Table) => columns.some(({ name }) => isIdName(name));
-
 export const readRows = async (sources: readonly Source[], settings: StudySettings): Promise<Table> =>
-  declareMissing(await readStacked(sources, settings, hasSubject), settings);
+  declareMissing(await readStacked(sources, settings), settings);
 
 export function rowsKept(table: Table, where: string | undefined, warnings: Warning[]): number[] {
   const included = where === undefined ? undefined : rowsWhere(where, table).included;
