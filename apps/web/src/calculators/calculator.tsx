@@ -55,8 +55,8 @@ export function Calculator({ form }: { form: Form }) {
   };
   const typed = ready ? JSON.stringify({ analysis: analysis.name, options }) : undefined;
   const job = useSettled(typed);
-  const { value, stages, fault } = useLiveAnalysis(job && JSON.parse(job));
-  const busy = !ready || job !== typed || Boolean(stages);
+  const { value, stages, fault, isStale } = useLiveAnalysis(job && JSON.parse(job));
+  const busy = !ready || job !== typed || isStale;
 
   const field = (name: string, label: string, answers?: Record<string, string>) => {
     const spec: OptionSpec = analysis.options[name];

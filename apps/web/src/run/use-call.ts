@@ -59,9 +59,12 @@ export function useLiveCall<M extends Method>(session: Session, method: M, reque
   const call = useCall(session, method);
   const { start, clear } = call;
   const text = JSON.stringify(request);
+  const [asked, setAsked] = useState<string>();
   useEffect(() => {
+    setAsked(text);
     if (text) start(JSON.parse(text), picked);
     else clear();
   }, [text, picked, start, clear]);
-  return call;
+  // The page is drawn once with a new request before its call starts, and the answer is already out of date then.
+  return { ...call, isStale: text !== asked || call.stages !== undefined };
 }

@@ -27,7 +27,7 @@ export function RunPanel({ name, preview, command, fault, busy, hasFiles }: Prop
   return (
     <section
       className={`card ${styles.step} ${styles.panel}`}
-      aria-busy={busy || preview.isWaiting || Boolean(rollCall.stages ?? estimate.stages)}
+      aria-busy={busy || preview.isWaiting || rollCall.isStale || estimate.isStale}
     >
       <h2>Check and run</h2>
       {rollCall.value && <RollCallView {...rollCall.value} />}
